@@ -1,0 +1,160 @@
+#include "src/base/arena.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { CHUNK_SIZE = 64 * 1024, ALIGNMENT = 16 };
+
+struct cw_chunk {
+    struct cw_chunk *next;
+    _Alignas(ALIGNMENT) char bytes[];
+};
+
+struct cw_map_entry {
+    const void *key;
+    void *value;
+};
+
+static char *add_chunk(cw_arena *arena, size_t size)
+{
+    bool allowed = !arena->limit || (size <= arena->limit && arena->size <= arena->limit - size);
+    struct cw_chunk *chunk = allowed ? calloc(1, sizeof *chunk + size) : NULL;
+    if (!chunk)
+        longjmp(*arena->exhausted, 1);
+    chunk->next = arena->chunks;
+    arena->chunks = chunk;
+    arena->size += size;
+    return chunk->bytes;
+}
+
+void *cw_alloc(cw_arena *arena, size_t size)
+{
+    if (size > SIZE_MAX / 2)
+        longjmp(*arena->exhausted, 1);
+    if (size > CHUNK_SIZE / 4)
+        return add_chunk(arena, size);
+    size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    if (!arena->next || size > (size_t)(arena->end - arena->next)) {
+        arena->next = add_chunk(arena, CHUNK_SIZE);
+        arena->end = arena->next + CHUNK_SIZE;
+    }
+    void *memory = arena->next;
+    arena->next += size;
+    return memory;
+}
+
+void cw_arena_free(cw_arena *arena)
+{
+    struct cw_chunk *chunk = arena->chunks;
+    *arena = (cw_arena){.limit = arena->limit, .exhausted = arena->exhausted};
+    while (chunk) {
+        struct cw_chunk *next = chunk->next;
+        free(chunk);
+        chunk = next;
+    }
+}
+
+static void *copy_with_room(cw_arena *arena, const void *bytes, size_t size, size_t room)
+{
+    void *copy = cw_alloc(arena, room);
+    return size ? memcpy(copy, bytes, size) : copy;
+}
+
+void *cw_copy(cw_arena *arena, const void *bytes, size_t size)
+{
+    return copy_with_room(arena, bytes, size, size);
+}
+
+char *cw_copy_string(cw_arena *arena, const char *text, size_t length)
+{
+    return copy_with_room(arena, text, length, length + 1);
+}
+
+char *cw_vformat(cw_arena *arena, const char *format, va_list arguments)
+{
+    char brief[256];
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(brief, sizeof brief, format, again);
+    va_end(again);
+    if (length < 0)
+        longjmp(*arena->exhausted, 1);
+    if ((size_t)length < sizeof brief)
+        return cw_copy_string(arena, brief, (size_t)length);
+    char *text = cw_alloc(arena, (size_t)length + 1);
+    (void)vsnprintf(text, (size_t)length + 1, format, arguments);
+    return text;
+}
+
+char *cw_format(cw_arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = cw_vformat(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void *cw_grow(cw_arena *arena, void *items, int count, int *capacity, size_t item_size)
+{
+    if (count > INT32_MAX / 2)
+        longjmp(*arena->exhausted, 1);
+    *capacity = count < 2 ? 4 : 2 * count;
+    return copy_with_room(arena, items, (size_t)count * item_size, (size_t)*capacity * item_size);
+}
+
+static struct cw_map_entry *find_entry(const cw_map *map, const void *key)
+{
+    size_t mask = (size_t)map->capacity - 1;
+    size_t slot = (size_t)(((uintptr_t)key * 0x9e3779b97f4a7c15U) >> 32) & mask;
+    while (map->entries[slot].key && map->entries[slot].key != key)
+        slot = (slot + 1) & mask;
+    return &map->entries[slot];
+}
+
+void *cw_map_get(const cw_map *map, const void *key)
+{
+    return map->count ? find_entry(map, key)->value : NULL;
+}
+
+void cw_map_put(cw_arena *arena, cw_map *map, const void *key, void *value)
+{
+    if (2 * (map->count + 1) > map->capacity) {
+        cw_map larger = {.count = map->count, .capacity = map->capacity ? 2 * map->capacity : 8};
+        larger.entries = CW_NEW_ARRAY(arena, struct cw_map_entry, larger.capacity);
+        for (int i = 0; i < map->capacity; i++)
+            if (map->entries[i].key)
+                *find_entry(&larger, map->entries[i].key) = map->entries[i];
+        *map = larger;
+    }
+    struct cw_map_entry *entry = find_entry(map, key);
+    map->count += !entry->key;
+    *entry = (struct cw_map_entry){key, value};
+}
+
+void cw_append_bytes(cw_arena *arena, cw_text *text, const char *bytes, size_t length)
+{
+    if (text->length + length >= text->capacity) {
+        text->capacity = 2 * (text->length + length) + 32;
+        text->bytes = copy_with_room(arena, text->bytes, text->length, text->capacity);
+    }
+    if (length)
+        memcpy(text->bytes + text->length, bytes, length);
+    text->length += length;
+    text->bytes[text->length] = 0;
+}
+
+void cw_append(cw_arena *arena, cw_text *text, const char *string)
+{
+    cw_append_bytes(arena, text, string, strlen(string));
+}
+
+void cw_appendf(cw_arena *arena, cw_text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *string = cw_vformat(arena, format, arguments);
+    va_end(arguments);
+    cw_append(arena, text, string);
+}

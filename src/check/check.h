@@ -1,0 +1,30 @@
+// From the syntax tree to typed trees for everything that the chosen kernels reach.
+#pragma once
+
+#include "src/tree/node.h"
+
+typedef struct cw_program {
+    cw_syntax *syntax;
+    cw_function_list kernels;           // the chosen ones; cw_entity_text names them
+    CW_LIST(const char *) requested_as; // for each, the request's spelling, or else its own name
+    cw_function_list functions;         // all that they reach, kernels and bodiless ones included
+    cw_variable_list variables;         // the file's __device__ and __constant__ variables, reached or not
+    cw_entity_list kernel_templates;
+    cw_entity_list array_functions; // functions and templates marked vectorize, guvectorize or stencil
+    cw_syntax_list roots;           // declarations that the kernels' names rely on, their own included
+    struct cw_checker *checker;
+} cw_program;
+
+// Reports errors to the unit. The program is whole only if there were none.
+cw_program *cw_check(cw_unit *unit, cw_syntax *syntax);
+
+// For lowering: the library's function of that name that takes these prvalues, with all that it reaches
+// checked and added to the program's functions. Throws if there is none.
+cw_function *cw_require_builtin(cw_program *program, const cw_token *at, const char *name,
+                                cw_type_list arguments);
+
+// Folds a scalar constant expression to an INTEGER or FLOAT node; NULL if it is not constant.
+cw_node *cw_fold(cw_program *program, const cw_node *expression);
+
+// Every declaration of `name` in any namespace, the user's and the library's. For unchecked code.
+cw_syntax_list cw_declarations_named(cw_program *program, cw_name *name);

@@ -1,0 +1,7 @@
+subdir('base')
+subdir('target')
+subdir('preprocess')
+subdir('parse')
+subdir('library')
+subdir('tree')
+subdir('check')

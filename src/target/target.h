@@ -1,0 +1,82 @@
+// What a translation is asked to do, and for which target.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef enum cw_dialect { CW_DIALECT_CUDA, CW_DIALECT_HIP, CW_DIALECT_OPENCL, CW_DIALECT_C } cw_dialect;
+
+typedef struct cw_target {
+    const char *name;
+    const char *alias;
+    const struct cw_target *parent;
+    cw_dialect dialect;
+    bool is_abstract; // `generic` and `gpu` only group others
+    bool keeps_cpp;   // prints declarations as written, rather than lowered to C
+    int warp_size;    // 0: the architecture decides
+    const char *default_arch;
+    const char *macros;    // #define lines of a registered target
+    const char *overloads; // its library, in the kernel language
+} cw_target;
+
+// The targets that a translation knows. NULL stands for the built-in ones.
+typedef struct cw_target_set cw_target_set;
+
+const cw_target *cw_find_target(const cw_target_set *targets, const char *name); // NULL if unknown
+int cw_target_distance(const cw_target *target, const cw_target *ancestor);      // -1 if it is none
+
+typedef enum cw_capability {
+    CW_HAS_DOUBLE = 1 << 0,
+    CW_HAS_ATOMICS_64 = 1 << 1,
+    CW_HAS_EXACT_DIVIDE = 1 << 2,    // correctly rounded float division and square root
+    CW_HAS_SUB_GROUPS = 1 << 3,      // of a size that can be fixed to the warp's, and right in branches
+    CW_HAS_SHARED_POINTERS = 1 << 4, // pointers stored in device memory are valid
+} cw_capability;
+
+// How OpenCL reaches the scope of __threadfence.
+typedef enum cw_fence { CW_FENCE_PORTABLE, CW_FENCE_PLAIN, CW_FENCE_SCOPED, CW_FENCE_PTX } cw_fence;
+
+typedef struct cw_profile {
+    const cw_target *target;
+    const char *arch;      // NULL: the target's default
+    unsigned capabilities; // cw_capability bits
+    cw_fence fence;        // PORTABLE: the output chooses, with #if
+    int native_warp_size;  // 0: follows from the architecture
+    int max_block_threads; // 0: 1024
+} cw_profile;
+
+cw_profile cw_default_profile(const cw_target *target, const char *arch);
+
+typedef enum cw_float_mode { CW_FLOAT_DEFAULT, CW_FLOAT_STRICT, CW_FLOAT_FAST } cw_float_mode;
+
+enum { CW_WARP_SIZE_AUTO = 0, CW_WARP_SIZE_NATIVE = -1 };
+
+typedef struct cw_named_text {
+    const char *name, *text;
+} cw_named_text;
+
+typedef struct cw_request {
+    const char *path; // names the source; read unless `source` is given
+    const char *source;
+    size_t source_length;
+    const char *epilogue; // generated code that follows the source, or NULL
+
+    const char *const *macros; // in order: "DNAME", "DNAME=VALUE" or "UNAME"
+    int macro_count;
+    const char *const *include_paths;
+    int include_path_count;
+    const cw_named_text *headers; // held in memory
+    int header_count;
+    const char *const *kernels; // none: every kernel that is no template, and explicit instances
+    int kernel_count;
+
+    const cw_target_set *targets;
+    cw_profile profile;
+    cw_float_mode float_mode;
+    int warp_size;
+    bool float_literals;
+    bool line_directives;
+    bool pointer_offsets;   // OpenCL: each pointer argument is followed by an added byte offset
+    bool checks_bounds;     // CPU: every access is checked
+    bool allows_no_kernels; // describe the file, even if it has only templates or array functions
+} cw_request;
