@@ -1,0 +1,1 @@
+translator_sources += files('node.c', 'text.c', 'type.c')
