@@ -1,0 +1,8 @@
+translator_sources += files('output.c')
+
+subdir('written')
+subdir('lower')
+subdir('converge')
+subdir('spaces')
+subdir('cpu')
+subdir('print')

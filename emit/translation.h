@@ -93,6 +93,7 @@ typedef struct cw_kernel_interface {
     int max_threads;                       // __launch_bounds__, or 0
     unsigned needs;                        // cw_capability bits
     bool is_cooperative;                   // it synchronises the whole grid
+    const cw_message *refusal;             // why it is not in the output: see the request's drops_unsupported
 } cw_kernel_interface;
 
 typedef struct cw_variable_interface {

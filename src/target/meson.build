@@ -1,0 +1,1 @@
+translator_sources += files('profile.c', 'target.c')

@@ -22,8 +22,29 @@ typedef struct cw_target {
 // The targets that a translation knows. NULL stands for the built-in ones.
 typedef struct cw_target_set cw_target_set;
 
+// Why a name, registration or profile was refused.
+typedef struct cw_reason {
+    char text[512];
+} cw_reason;
+
+// Returns false, for the caller to pass on.
+bool cw_give_reason(cw_reason *reason, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+cw_target_set *cw_new_target_set(void); // holds the built-in ones; NULL if memory ran out
+void cw_free_target_set(cw_target_set *targets);
+
+// Registers a child of `wanted->parent`, from its name, alias, warp_size (0: the parent's), macros and
+// overloads, which are copied. It inherits the rest. Returns NULL if it is refused.
+const cw_target *cw_add_target(cw_target_set *targets, const cw_target *wanted, cw_reason *reason);
+
+const cw_target *cw_target_at(const cw_target_set *targets, int index); // parents first; NULL past the last
+
+// Lists the targets, with the nearest spelling.
+void cw_explain_unknown_target(const cw_target_set *targets, const char *name, cw_reason *reason);
+
 const cw_target *cw_find_target(const cw_target_set *targets, const char *name); // NULL if unknown
 int cw_target_distance(const cw_target *target, const cw_target *ancestor);      // -1 if it is none
+bool cw_supports_warp_size(const cw_target *target, int size);                   // on some architecture
 
 typedef enum cw_capability {
     CW_HAS_DOUBLE = 1 << 0,
@@ -46,6 +67,13 @@ typedef struct cw_profile {
 } cw_profile;
 
 cw_profile cw_default_profile(const cw_target *target, const char *arch);
+
+// Fills in what `profile` leaves to defaults. Returns false if its target or architecture cannot be built
+// for.
+bool cw_complete_profile(cw_profile *profile, cw_reason *reason);
+
+// __CUDA_ARCH__ under a completed profile: 860 for sm_86, and 900 on the other targets.
+int cw_cuda_arch_number(const cw_profile *profile);
 
 typedef enum cw_float_mode { CW_FLOAT_DEFAULT, CW_FLOAT_STRICT, CW_FLOAT_FAST } cw_float_mode;
 
@@ -78,5 +106,6 @@ typedef struct cw_request {
     bool line_directives;
     bool pointer_offsets;   // OpenCL: each pointer argument is followed by an added byte offset
     bool checks_bounds;     // CPU: every access is checked
+    bool drops_unsupported; // a kernel that needs what the profile lacks gets a `refusal`; the others go on
     bool allows_no_kernels; // describe the file, even if it has only templates or array functions
 } cw_request;
