@@ -1,0 +1,1 @@
+# Test programs in C. Each folder registers its own with test() or benchmark().
