@@ -18,10 +18,11 @@ struct cw_map_entry {
 
 static char *add_chunk(cw_arena *arena, size_t size)
 {
-    bool allowed = !arena->limit || (size <= arena->limit && arena->size <= arena->limit - size);
-    struct cw_chunk *chunk = allowed ? calloc(1, sizeof *chunk + size) : NULL;
+    if (arena->limit && (size > arena->limit || arena->size > arena->limit - size))
+        longjmp(*arena->exhausted, CW_OVER_LIMIT);
+    struct cw_chunk *chunk = size <= SIZE_MAX / 2 ? calloc(1, sizeof *chunk + size) : NULL;
     if (!chunk)
-        longjmp(*arena->exhausted, 1);
+        longjmp(*arena->exhausted, CW_OUT_OF_MEMORY);
     chunk->next = arena->chunks;
     arena->chunks = chunk;
     arena->size += size;
@@ -30,8 +31,6 @@ static char *add_chunk(cw_arena *arena, size_t size)
 
 void *cw_alloc(cw_arena *arena, size_t size)
 {
-    if (size > SIZE_MAX / 2)
-        longjmp(*arena->exhausted, 1);
     if (size > CHUNK_SIZE / 4)
         return add_chunk(arena, size);
     size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
@@ -79,7 +78,7 @@ char *cw_vformat(cw_arena *arena, const char *format, va_list arguments)
     int length = vsnprintf(brief, sizeof brief, format, again);
     va_end(again);
     if (length < 0)
-        longjmp(*arena->exhausted, 1);
+        longjmp(*arena->exhausted, CW_OUT_OF_MEMORY);
     if ((size_t)length < sizeof brief)
         return cw_copy_string(arena, brief, (size_t)length);
     char *text = cw_alloc(arena, (size_t)length + 1);
@@ -99,7 +98,7 @@ char *cw_format(cw_arena *arena, const char *format, ...)
 void *cw_grow(cw_arena *arena, void *items, int count, int *capacity, size_t item_size)
 {
     if (count > INT32_MAX / 2)
-        longjmp(*arena->exhausted, 1);
+        longjmp(*arena->exhausted, CW_OUT_OF_MEMORY);
     *capacity = count < 2 ? 4 : 2 * count;
     return copy_with_room(arena, items, (size_t)count * item_size, (size_t)*capacity * item_size);
 }

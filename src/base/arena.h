@@ -12,6 +12,9 @@
 #define CW_PRINTF(format_index) __attribute__((format(printf, format_index, format_index + 1)))
 #define CW_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
+// What setjmp returns at `exhausted`.
+enum cw_exhaustion { CW_OUT_OF_MEMORY = 1, CW_OVER_LIMIT };
+
 typedef struct cw_arena {
     struct cw_chunk *chunks;
     char *next, *end;

@@ -60,10 +60,13 @@ typedef enum cw_token_kind {
 
 typedef struct cw_file {
     const char *path;
-    const char *text; // ends in a zero; no byte-order mark
+    const char *text; // ends in a zero; no byte-order mark; "\n" line ends
     size_t length;
     const struct cw_token *included_at;
     bool is_builtin; // a built-in header, or the library
+    bool is_on_disk;
+    uint64_t hash[2]; // XXH3-128 of the bytes on disk
+    int line_shift;   // what #line added: a token lies on line `line - line_shift` of the text
 } cw_file;
 
 // An identifier or keyword. Equal names are one object.
@@ -78,10 +81,10 @@ typedef struct cw_name {
 typedef struct cw_expansion {
     const cw_name *name;
     const struct cw_token *use;        // the macro's name where it was used
-    const struct cw_token *definition; // its name in the #define
+    const struct cw_token *definition; // its name in the #define, led by the comment above that
     struct cw_expansion *outer;        // the expansion that the use came out of, or was an argument of
     bool is_object_like;
-    bool is_redefined;                   // the name has more than one definition in the file
+    bool is_redefined;                   // it, or a macro in it, has more than one definition in the file
     const struct cw_token *first, *last; // what it became among the final tokens, or NULL
     bool is_constant_expression;         // set by the checker: first..last is one whole constant expression
 } cw_expansion;
@@ -104,3 +107,4 @@ typedef struct cw_token {
 } cw_token;
 
 const char *cw_token_kind_text(cw_token_kind kind); // "+=", "while", "a name"
+bool cw_is_spelled(const cw_token *token, const char *text);

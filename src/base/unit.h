@@ -41,7 +41,9 @@ typedef struct cw_unit {
     CW_LIST(const cw_file *) files;           // all that were read, the main one first
     CW_LIST(const char *) missing_files;      // paths that were tried and did not exist
     CW_LIST(const cw_token *) vendor_headers; // STRING tokens, spelled `<mma.h>`, that only one vendor has
+    bool includes_hip;                        // <hip/hip_runtime.h>
     struct cw_parser *parser;
+    void (*release_parser)(struct cw_parser *); // it holds memory outside the arena
     struct cw_library *library;
 
     CW_LIST(cw_problem *) problems;
@@ -58,6 +60,7 @@ cw_name *cw_intern_string(cw_unit *unit, const char *text);
 // Makes an error that carries the current context, without reporting it. One that lies in the library
 // is moved to the innermost step of the context that lies in the user's code.
 cw_problem *cw_new_error(cw_unit *unit, const cw_token *at, const char *format, ...) CW_PRINTF(3);
+cw_problem *cw_new_verror(cw_unit *unit, const cw_token *at, const char *format, va_list arguments);
 void cw_add_note(cw_unit *unit, cw_problem *problem, const cw_token *at, const char *format, ...)
     CW_PRINTF(4);
 void cw_report(cw_unit *unit, cw_problem *problem); // drops repeats
@@ -77,5 +80,6 @@ void cw_guard_stack(cw_unit *unit, const cw_token *at);
 
 // Sets `unit` up and runs `body` on a large stack of its own. Whatever ends it early is reported.
 // Returns false if memory ran out, in which case the problems may be incomplete.
+// Afterwards the arena has no `exhausted`: set it before allocating there.
 bool cw_unit_run(cw_unit *unit, const cw_request *request, void (*body)(cw_unit *, void *), void *argument);
 void cw_unit_free(cw_unit *unit);

@@ -1,0 +1,22 @@
+// Every limit on the input. They lie far above real files; past one, a translation ends with an error.
+// docs/limits.md explains them to users.
+#pragma once
+
+enum {
+    // The whole translation
+    CW_MAX_MEMORY_MIB = 768,
+    CW_MAX_STACK_MIB = 128,
+    CW_MAX_ERRORS = 50,
+    CW_MAX_WARNINGS = 100, // later ones are dropped
+
+    // Files
+    CW_MAX_FILE_MIB = 16,
+    CW_MAX_SOURCE_MIB = 32, // all files, each as often as it is read
+    CW_MAX_INCLUDE_DEPTH = 200,
+    CW_MAX_INCLUDES = 50000,
+
+    // Tokens
+    CW_MAX_TOKENS = 2000000,       // after preprocessing
+    CW_MAX_MACRO_TOKENS = 4000000, // moved by macro expansion, intermediate results included
+    CW_MAX_NESTING = 1024,         // of brackets, and of macro calls in arguments
+};

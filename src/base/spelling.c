@@ -1,0 +1,33 @@
+#include "src/base/spelling.h"
+
+#include <string.h>
+
+enum { LONGEST = 64 };
+
+static int least(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+int cw_edit_distance(const char *a, const char *b)
+{
+    int a_length = (int)strlen(a), b_length = (int)strlen(b);
+    if (a_length > LONGEST || b_length > LONGEST)
+        return strcmp(a, b) == 0 ? 0 : a_length + b_length;
+
+    int distance[LONGEST + 1][LONGEST + 1];
+    for (int i = 0; i <= a_length; i++) {
+        for (int j = 0; j <= b_length; j++) {
+            if (i == 0 || j == 0) {
+                distance[i][j] = i + j;
+                continue;
+            }
+            int best = least(distance[i - 1][j], distance[i][j - 1]) + 1;
+            best = least(best, distance[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                best = least(best, distance[i - 2][j - 2] + 1);
+            distance[i][j] = best;
+        }
+    }
+    return distance[a_length][b_length];
+}

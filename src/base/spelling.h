@@ -1,0 +1,6 @@
+// How alike two names are, for "did you mean".
+#pragma once
+
+// The fewest insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`.
+// For names of more than 64 bytes it is only an upper bound.
+int cw_edit_distance(const char *a, const char *b);
