@@ -1,0 +1,2 @@
+# Each folder adds its files of the kernel language.
+library_files = []
