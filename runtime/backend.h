@@ -1,0 +1,185 @@
+// What each of CUDA, HIP, OpenCL and the CPU supplies. Arguments have been checked before they get here, and
+// failures set `error` and return false or NULL. A back end's own objects are the void * handles.
+#pragma once
+
+#include "emit/translation.h"
+#include "runtime/base/error.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+typedef struct cw_backend cw_backend;
+
+// ---- Compiling -----------------------------------------------------------------------------------------
+
+typedef struct cw_compiled_kernel {
+    const char *symbol;
+    int64_t registers, spill_bytes, stack_bytes, code_bytes; // -1: unknown
+} cw_compiled_kernel;
+
+typedef struct cw_binary {
+    const char *compiler; // its name and version
+    const unsigned char *bytes;
+    size_t size;
+    const char *assembly;
+    cw_compiled_kernel *kernels;   // one for each of the translation's
+    const char **variable_symbols; // likewise
+} cw_binary;
+
+typedef struct cw_compilation {
+    cw_arena *arena;   // holds the results; allocate with cw_reserve and cw_keep
+    cw_device *device; // NULL: for no device in particular
+    const cw_target *target;
+    bool wants_debug, wants_assembly;
+    bool wants_bytes; // if not, `image` alone will do
+
+    const char *identity; // from `identify`: with binary.compiler, all that the cache must tell apart
+    const cw_translation *translation; // for `compile`
+    cw_binary binary;                  // arrives with the entries as symbols, and the figures unknown
+    void *image;                       // optional: the binary already loaded on `device`
+} cw_compilation;
+
+// The name to give the generated text, so that cw_refuse_from_log finds it in the compiler's messages.
+#define CW_GENERATED_NAME "crosswarp_generated"
+
+// Turns a compiler's "file:line:column: error: text" or "file(line): error: text" lines into diagnostics at
+// the user's lines. Returns false.
+bool cw_refuse_from_log(const cw_translation *translation, const char *compiler, const char *log,
+                        cw_error **error);
+
+// ---- Running -------------------------------------------------------------------------------------------
+
+struct cw_device {
+    // Set before `find`.
+    const cw_backend *backend;
+    const cw_target *target;
+    cw_arena arena; // for the strings below
+
+    // Set by `find` or `adopt`: all of `info` but its name, target, features and warp size, which follow from
+    // the profile. That arrives as the target's default, and the limits as CUDA's.
+    void *state;
+    int index;
+    cw_device_info info;
+    cw_profile profile;
+    void *native;
+
+    // The rest is the runtime's.
+    atomic_int references;
+    cw_registry *registry;
+    cw_queue *default_queue;
+    pthread_mutex_t queues_lock;
+    cw_queue *queues;
+    struct cw_address_book *addresses;
+};
+
+typedef struct cw_memory {
+    size_t size; // at least 1; 0 asks `adopt_memory` to fill it in
+    cw_memory_kind kind;
+    void *native;  // what cw_array_native gives
+    char *address; // as kernels see it; NULL on OpenCL for a buffer that has none
+    void *state;
+    bool is_adopted;
+
+    // The rest is the runtime's.
+    cw_device *device;
+    atomic_int references, map_count;
+    char *mapped;
+    _Atomic(char *) listed_address;
+    void (*on_release)(void *owner);
+    void *owner;
+} cw_memory;
+
+// What one slot of a kernel gets.
+typedef struct cw_slot_value {
+    // VALUE, BUFFER_OFFSET: the bytes, aligned for their type. BUFFER, VARIABLE, FAULT: a pointer's bytes.
+    // So on CUDA, HIP and the CPU every slot but shared memory is passed alike.
+    const void *bytes;
+    size_t size;       // of those bytes; for DYNAMIC_SHARED and SCRATCH, of the memory, and `bytes` is NULL
+    cw_memory *memory; // BUFFER, VARIABLE, FAULT: NULL for a null pointer
+    size_t offset;     // into `memory`; not 0 only where it has an address
+} cw_slot_value;
+
+// An array that the kernel can reach, for back ends that check accesses.
+typedef struct cw_region {
+    const char *name; // of the parameter or variable
+    const char *address;
+    size_t size;
+} cw_region;
+
+typedef struct cw_dispatch {
+    const cw_translation *translation;
+    const cw_kernel_interface *kernel;
+    void *entry; // from `find_entry`
+    uint32_t grid[3], block[3];
+    size_t shared_bytes;         // dynamic
+    const cw_slot_value *values; // one for each of kernel->slots; valid until `launch` returns
+    const cw_region *regions;    // only if the module was built with CW_SET_DEBUG
+    int region_count;
+} cw_dispatch;
+
+// Lowers what the device allows to what one kernel does.
+typedef struct cw_entry_limits {
+    int64_t max_threads;
+    int64_t shared_bytes; // static, as the compiler laid it out
+} cw_entry_limits;
+
+// All of these may be called from many threads at once. A back end may do queued work before it returns.
+struct cw_backend {
+    // Adds a line to `crosswarp devices` for each library or program that it uses; returns how many, up to 2.
+    int (*survey)(cw_arena *arena, cw_software_info *software, cw_error **error);
+
+    // Sets `identity` and binary.compiler, quickly: a warm start calls it. CW_ERROR_UNAVAILABLE if there is
+    // no compiler.
+    bool (*identify)(cw_compilation *compilation, cw_error **error);
+    bool (*compile)(cw_compilation *compilation, cw_error **error);
+
+    // Describes device number device->index, with no context yet. CW_ERROR_UNAVAILABLE if there is none.
+    bool (*find)(cw_device *device, cw_error **error);
+    bool (*start)(cw_device *device, cw_error **error); // optional; follows `find`
+    bool (*adopt)(cw_device *device, void *context, void *queue, cw_error **error); // optional; replaces both
+    void (*close)(cw_device *device); // after any of the three, even one that failed
+
+    void *(*load)(cw_device *device, const cw_translation *translation, const cw_binary *binary,
+                  cw_error **error);
+    void (*unload)(cw_device *device, void *image);
+    // `limits` arrives with the device's and the translation's figures.
+    void *(*find_entry)(cw_device *device, void *image, const char *symbol, cw_entry_limits *limits,
+                        cw_error **error);
+    void (*free_entry)(cw_device *device, void *entry); // optional
+    // Only for variables with a symbol. Sets the memory's address.
+    bool (*find_variable)(cw_device *device, void *image, const char *symbol, cw_memory *memory,
+                          cw_error **error);
+    bool (*launch)(cw_device *device, void *queue, const cw_dispatch *dispatch, cw_error **error);
+
+    // Memory is aligned to 256 bytes where the back end chooses. No queued work uses it when it is released.
+    bool (*allocate)(cw_device *device, cw_memory *memory, cw_error **error);
+    // Has `native` set. Optional: by default that is the address.
+    bool (*adopt_memory)(cw_device *device, cw_memory *memory, cw_error **error);
+    void (*release)(cw_device *device, cw_memory *memory); // adopted memory too, which it must not free
+    bool (*write)(cw_device *device, void *queue, cw_memory *to, size_t offset, const void *from, size_t size,
+                  cw_error **error);
+    bool (*read)(cw_device *device, void *queue, void *to, cw_memory *from, size_t offset, size_t size,
+                 cw_error **error);
+    bool (*copy)(cw_device *device, void *queue, cw_memory *to, size_t to_offset, cw_memory *from,
+                 size_t from_offset, size_t size, cw_error **error); // they do not overlap
+    // Optional pair: by default the host uses the address. Both are done when they return.
+    void *(*map)(cw_device *device, void *queue, cw_memory *memory, cw_error **error);
+    bool (*unmap)(cw_device *device, void *queue, cw_memory *memory, cw_error **error);
+
+    // A queue's handle is its native object, and may be NULL. All four are optional where work is done at
+    // once.
+    bool (*new_queue)(cw_device *device, void **queue, cw_error **error);
+    bool (*adopt_queue)(cw_device *device, void *queue, cw_error **error);
+    void (*free_queue)(cw_device *device, void *queue, bool is_adopted);
+    bool (*wait)(cw_device *device, void *queue, cw_error **error);
+
+    // Optional together, where work is done at once: an event is then the host's time.
+    void *(*record)(cw_device *device, void *queue, cw_error **error);
+    bool (*wait_event)(cw_device *device, void *event, cw_error **error);
+    bool (*follow_event)(cw_device *device, void *queue, void *event, cw_error **error);
+    bool (*measure)(cw_device *device, void *start, void *end, double *seconds, cw_error **error);
+    void (*free_event)(cw_device *device, void *event);
+};
+
+// cw_cpu_backend serves both `cpu` and `parallel`, by the target of the device or the compilation.
+extern const cw_backend cw_cuda_backend, cw_hip_backend, cw_opencl_backend, cw_cpu_backend;
