@@ -1,0 +1,95 @@
+// The lane primitives on OpenCL and the CPU, through shared memory and the block's barrier.
+//
+// Every thread of the block enters a [[cw::collective]] function, even one that has returned or has taken
+// another branch. For those __cw_active() is false and the arguments mean nothing, so such a function must be
+// safe for any arguments. A [[cw::uniform]] one gives all threads the same result.
+
+#define EMULATED [[cw::target("opencl", "cpu")]]
+
+EMULATED [[cw::intrinsic]] bool __cw_active();
+
+EMULATED __shared__ unsigned __cw_lane_words[(__CW_MAX_BLOCK_THREADS__ + 63) / 64 * 64];
+EMULATED __shared__ unsigned long long __cw_warp_votes[__CW_MAX_BLOCK_THREADS__ / __CW_WARP_SIZE__ + 1];
+EMULATED __shared__ unsigned __cw_block_vote;
+
+// The lanes that this warp has: a block may end in a partial one.
+EMULATED unsigned __cw_warp_lanes()
+{
+    unsigned remaining = __cw_block_threads() - (__cw_thread_rank() - laneid());
+    return remaining < warpsize ? remaining : warpsize;
+}
+
+// A lane that is inactive or missing gives 0.
+EMULATED [[cw::collective]] unsigned __cw_read_lane(unsigned mask, unsigned word, unsigned lane)
+{
+    unsigned thread = __cw_thread_rank();
+    unsigned source = (thread & ~(warpsize - 1)) + lane % warpsize;
+    __cw_lane_words[thread] = __cw_active() ? word : 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    word = source < __cw_block_threads() ? __cw_lane_words[source] : 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return word;
+}
+
+// Leaves each warp's ballot in __cw_warp_votes. It stays there until after the next barrier.
+EMULATED [[cw::collective]] void __cw_collect_votes(bool vote)
+{
+    unsigned thread = __cw_thread_rank();
+    __cw_lane_words[thread] = vote;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (laneid() == 0) {
+        unsigned long long votes = 0;
+        for (unsigned lane = 0; lane < __cw_warp_lanes(); lane++)
+            votes |= (unsigned long long)__cw_lane_words[thread + lane] << lane;
+        __cw_warp_votes[thread / warpsize] = votes;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+EMULATED [[cw::collective]] unsigned long long __cw_vote(unsigned mask, bool predicate)
+{
+    __cw_collect_votes(__cw_active() && predicate);
+    return __cw_warp_votes[__cw_thread_rank() / warpsize];
+}
+
+EMULATED [[cw::collective]] void __cw_sync_lanes(unsigned mask)
+{
+    barrier();
+}
+
+EMULATED [[cw::collective]] unsigned long long __cw_lanes_holding(unsigned mask, unsigned word, unsigned key,
+                                                                  int bits)
+{
+    unsigned long long callers = __cw_vote(mask, true);
+    unsigned thread = __cw_thread_rank();
+    __cw_lane_words[thread] = word;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    unsigned long long lanes = 0;
+    for (unsigned lane = 0; lane < __cw_warp_lanes(); lane++)
+        lanes |= (unsigned long long)(__cw_lane_words[thread - laneid() + lane] == key) << lane;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return lanes & callers;
+}
+
+EMULATED [[cw::collective]] [[cw::uniform]] int __cw_count_in_block(bool vote)
+{
+    __cw_collect_votes(vote);
+    int count = 0;
+    for (unsigned warp = 0; warp * warpsize < __cw_block_threads(); warp++)
+        count += __popcll(__cw_warp_votes[warp]);
+    return count;
+}
+
+// A predicated loop runs as long as this holds for its flag.
+EMULATED [[cw::collective]] [[cw::uniform]] bool __cw_any_in_block(bool vote)
+{
+    if (__cw_thread_rank() == 0)
+        __cw_block_vote = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (vote)
+        __cw_block_vote = 1;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    bool any = __cw_block_vote != 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return any;
+}

@@ -1,0 +1,15 @@
+library_files += files(
+    'barriers.cuh',
+    'lanes.cuh',
+    'lanes_cuda.cuh',
+    'lanes_emulated.cuh',
+    'lanes_hip.cuh',
+    'shuffles.cuh',
+    'votes.cuh',
+    'groups.cuh',
+    'group_algorithms.cuh',
+    'cub_basics.cuh',
+    'cub_reduce.cuh',
+    'cub_scan.cuh',
+    'cub_transfer.cuh',
+)

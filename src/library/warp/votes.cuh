@@ -1,0 +1,108 @@
+// Votes, matches and reductions within a warp.
+
+[[cw::collective]] unsigned long long __ballot(int predicate)
+{
+    return __cw_vote(__cw_callers(), predicate != 0);
+}
+
+[[cw::collective]] int __any(int predicate)
+{
+    return __ballot(predicate) != 0;
+}
+
+[[cw::collective]] int __all(int predicate)
+{
+    return __ballot(!predicate) == 0;
+}
+
+// The lanes of `mask` that hold the same bits.
+template <class T> unsigned __cw_match(unsigned mask, T value)
+{
+    __cw_words<T> words = __cw_to_words(value);
+    unsigned peers = mask;
+    for (int i = 0; i < __cw_words<T>::count; i++)
+        peers &= (unsigned)__cw_lanes_holding(mask, words.word[i], words.word[i], 32);
+    return peers;
+}
+
+// Combines the values of `lanes`, which may have gaps, for all of them. Each lane holds the total of a run of
+// lanes that begins with its own, and `next` is the lane that follows that run; each round doubles the runs.
+template <class T, class Operation> T __cw_reduce_lanes(unsigned lanes, T value, Operation operation)
+{
+    unsigned lane = laneid();
+    unsigned higher = lanes & ~1u << lane;
+    unsigned next = higher ? __ffs(higher) - 1 : lane;
+    for (int run = 1; run < 32; run *= 2) {
+        T rest = __cw_shuffle(lanes, value, next);
+        unsigned after = __cw_read_lane(lanes, next, next);
+        if (next != lane)
+            value = operation(value, rest);
+        next = after == next ? lane : after;
+    }
+    return __cw_shuffle(lanes, value, __ffs(lanes) - 1);
+}
+
+#pragma cw cuda_builtin
+
+[[cw::collective]] unsigned __activemask()
+{
+    return (unsigned)__cw_vote(__cw_callers(), true);
+}
+
+[[cw::collective]] unsigned __ballot_sync(unsigned mask, int predicate)
+{
+    return (unsigned)__cw_vote(mask, predicate != 0) & mask;
+}
+
+[[cw::collective]] int __any_sync(unsigned mask, int predicate)
+{
+    return __ballot_sync(mask, predicate) != 0;
+}
+
+[[cw::collective]] int __all_sync(unsigned mask, int predicate)
+{
+    return __ballot_sync(mask, !predicate) == 0;
+}
+
+[[cw::collective]] int __uni_sync(unsigned mask, int predicate)
+{
+    int all = __all_sync(mask, predicate), any = __any_sync(mask, predicate);
+    return all == any;
+}
+
+#define MATCHES(T)                                                                                  \
+    unsigned __match_any_sync(unsigned mask, T value)                                               \
+    {                                                                                               \
+        return __cw_match(mask, value);                                                             \
+    }                                                                                               \
+    unsigned __match_all_sync(unsigned mask, T value, int *are_equal)                               \
+    {                                                                                               \
+        unsigned callers = __ballot_sync(mask, 1);                                                  \
+        *are_equal = __cw_match(mask, value) == callers;                                            \
+        return *are_equal ? callers : 0;                                                            \
+    }
+
+MATCHES(int)
+MATCHES(unsigned)
+MATCHES(long)
+MATCHES(unsigned long)
+MATCHES(long long)
+MATCHES(unsigned long long)
+MATCHES(float)
+MATCHES(double)
+
+#define REDUCTION(name, T, combined)                                                                \
+    T name(unsigned mask, T value)                                                                  \
+    {                                                                                               \
+        return __cw_reduce_lanes(__ballot_sync(mask, 1), value, [](T a, T b) { return combined; }); \
+    }
+
+REDUCTION(__reduce_add_sync, int, (int)((unsigned)a + (unsigned)b))
+REDUCTION(__reduce_add_sync, unsigned, a + b)
+REDUCTION(__reduce_min_sync, int, b < a ? b : a)
+REDUCTION(__reduce_min_sync, unsigned, b < a ? b : a)
+REDUCTION(__reduce_max_sync, int, a < b ? b : a)
+REDUCTION(__reduce_max_sync, unsigned, a < b ? b : a)
+REDUCTION(__reduce_and_sync, unsigned, a & b)
+REDUCTION(__reduce_or_sync, unsigned, a | b)
+REDUCTION(__reduce_xor_sync, unsigned, a ^ b)
