@@ -34,15 +34,13 @@
 // finds records by walking the types. Nothing reads a function's `entity.type`.
 #pragma once
 
-#include "emit/translation.h"
-#include "src/check/check.h"
+#include "emit/output.h"
 
 typedef struct cw_c_kernel {
     cw_function *function;     // the one that is exported; a pass may replace it
     const cw_function *source; // the checker's
     CW_LIST(cw_slot) slots;    // one for each parameter, at first all VALUE; the printer names them
-    int64_t shared_bytes, constant_bytes;
-    unsigned needs; // cw_capability bits
+    unsigned needs;            // cw_capability bits, beyond those that the checked tree shows
     bool is_cooperative;
 } cw_c_kernel;
 
@@ -57,17 +55,18 @@ typedef struct cw_c_module {
     // Those still in use at the end are printed at file scope: __constant in OpenCL, static in C.
     cw_variable_list variables;
 
-    cw_variable *fault;        // NULL, or the one of `variables` (DEVICE, unsigned) that is the FAULT slot
-    CW_LIST(cw_change) faults; // what its values stand for
+    cw_variable *fault; // NULL, or the one of `variables` (DEVICE, unsigned) that is the FAULT slot
 
-    // For the printer.
-    cw_map comments;               // from a statement, function or record to the text of a comment above it
-    cw_map pragmas;                // from a statement to the text after `#pragma `
-    cw_map attributes;             // from a function to text that precedes its definition
-    CW_LIST(const char *) headers; // C: "<string.h>"
-    CW_LIST(const char *) extensions; // OpenCL: "cl_khr_fp64"
-    CW_LIST(const char *) options;    // build options
-    CW_LIST(const char *) notes;      // sentences for the opening comment
+    // For the printer. Build options, extensions and lines of the opening comment go straight to `output`.
+    // A function or variable with `entity.native` is printed by that name, and never defined.
+    cw_output *output;
+    cw_map comments;   // from a statement, function or record to the text of a comment above it
+    cw_map pragmas;    // from a statement to the text after `#pragma `
+    cw_map heads;      // from a BLOCK to text before its brace, such as a macro that stands for a loop
+    cw_map attributes; // from a function or variable to text that precedes its definition
+    CW_LIST(const char *) headers;  // C: "<string.h>"
+    CW_LIST(const char *) prologue; // paragraphs of source text, printed as they are before all else
+    CW_LIST(const char *) reserved; // the names that they define
 
     struct cw_lowering *lowering;
 } cw_c_module;
@@ -75,14 +74,14 @@ typedef struct cw_c_module {
 typedef void cw_c_pass(cw_c_module *module); // reports or throws errors; see passes.c for the order
 
 // Lowers all that the program's kernels reach. The module is whole only if no error was reported.
-cw_c_module *cw_lower(cw_unit *unit, cw_program *program);
+cw_c_module *cw_lower(cw_output *output, cw_program *program);
 
 // The library's function of that name for these plain argument types, lowered with all that it reaches and
 // appended to `functions`. Asking again gives the same one. Its parameters are as declared.
 cw_function *cw_c_require(cw_c_module *module, const cw_token *at, const char *name, cw_type_list arguments);
 
-// Rebuilds `functions` from what the kernels reach, callees first, and drops unused `variables`. It is done
-// after each pass, so a function that a pass makes need only be called.
+// Rebuilds `functions` and `variables` from what the kernels reach. It is done after each pass, so a function
+// or variable that a pass makes need only be used.
 void cw_c_collect(cw_c_module *module);
 
 // Whether a function, as lowered, is marked [[cw::collective]] or [[cw::barrier]] or reaches one that is.

@@ -1,0 +1,174 @@
+// Constructors of plain C trees.
+#include "emit/lower/module.h"
+
+cw_node_list cw_c_nodes(cw_unit *unit, cw_node *const *nodes, int count)
+{
+    return (cw_node_list){cw_copy(&unit->arena, nodes, sizeof(cw_node *) * (size_t)count), count, count};
+}
+
+cw_function *cw_c_new_function(cw_unit *unit, const cw_token *at, const char *name, const cw_type *result)
+{
+    cw_function *function = CW_NEW(&unit->arena, cw_function);
+    function->entity =
+        (cw_entity){.kind = CW_ENTITY_FUNCTION, .name = cw_intern_string(unit, name), .at = at};
+    function->result = result;
+    function->body = cw_new_node(unit, CW_NODE_BLOCK, at, NULL);
+    return function;
+}
+
+cw_function *cw_c_new_native(cw_unit *unit, const char *name, const cw_type *result)
+{
+    cw_function *function = cw_c_new_function(unit, NULL, name, result);
+    function->entity.native = name;
+    function->entity.is_builtin = true;
+    function->body = NULL;
+    return function;
+}
+
+typedef struct copier {
+    cw_unit *unit;
+    cw_map *copies;
+} copier;
+
+static void *copy_once(copier *state, const void *entity, size_t size)
+{
+    void *copy = cw_map_get(state->copies, entity);
+    if (!copy) {
+        copy = cw_copy(&state->unit->arena, entity, size);
+        cw_map_put(&state->unit->arena, state->copies, entity, copy);
+    }
+    return copy;
+}
+
+static bool use_copies(void *argument, cw_node *node)
+{
+    copier *state = argument;
+    if (node->kind == CW_NODE_DECLARE)
+        node->variable = copy_once(state, node->variable, sizeof(cw_variable));
+    else if (node->kind == CW_NODE_LABEL || node->kind == CW_NODE_GOTO)
+        node->label = copy_once(state, node->label, sizeof(cw_entity));
+    else if (node->kind == CW_NODE_VARIABLE && cw_map_get(state->copies, node->variable))
+        node->variable = cw_map_get(state->copies, node->variable);
+    return true;
+}
+
+cw_function *cw_c_copy_function(cw_unit *unit, const cw_function *function, cw_map *copies)
+{
+    copier state = {unit, copies};
+    cw_function *copy = cw_copy(&unit->arena, function, sizeof *function);
+    copy->parameters = (cw_variable_list){0};
+    CW_EACH (parameter, function->parameters)
+        CW_PUSH(&unit->arena, copy->parameters, copy_once(&state, parameter, sizeof(cw_variable)));
+    copy->body = cw_copy_tree(unit, function->body);
+    cw_walk(unit, copy->body, use_copies, &state);
+    return copy;
+}
+
+cw_record *cw_c_new_record(cw_unit *unit, const cw_token *at, const char *name)
+{
+    cw_record *record = CW_NEW(&unit->arena, cw_record);
+    cw_type *type = CW_NEW(&unit->arena, cw_type);
+    *type = (cw_type){.kind = CW_TYPE_RECORD, .record = record};
+    record->entity =
+        (cw_entity){.kind = CW_ENTITY_RECORD, .name = cw_intern_string(unit, name), .at = at, .type = type};
+    record->size = record->alignment = 1;
+    record->is_complete = record->is_empty = record->is_trivially_copyable = true;
+    return record;
+}
+
+static int64_t round_up(int64_t value, int multiple)
+{
+    return (value + multiple - 1) / multiple * multiple;
+}
+
+cw_field *cw_c_add_field(cw_unit *unit, cw_record *record, const char *name, const cw_type *type)
+{
+    cw_field *field = CW_NEW(&unit->arena, cw_field);
+    field->entity = (cw_entity){.kind = CW_ENTITY_FIELD,
+                                .name = cw_intern_string(unit, name),
+                                .at = record->entity.at,
+                                .type = type,
+                                .parent = &record->entity};
+    field->alignment = cw_align_of(type);
+    field->offset = record->is_union ? 0 : round_up(record->data_size, field->alignment);
+    CW_PUSH(&unit->arena, record->fields, field);
+
+    if (field->alignment > record->alignment)
+        record->alignment = field->alignment;
+    if (field->offset + cw_size_of(type) > record->data_size)
+        record->data_size = field->offset + cw_size_of(type);
+    record->size = round_up(record->data_size, record->alignment);
+    record->is_empty = false;
+    return field;
+}
+
+cw_node *cw_c_new_call(cw_unit *unit, const cw_token *at, cw_function *function, cw_node_list arguments)
+{
+    cw_node *call = cw_new_node(unit, CW_NODE_CALL, at, function->result);
+    call->function = function;
+    call->list = arguments;
+    return call;
+}
+
+cw_node *cw_c_new_block(cw_unit *unit, const cw_token *at, cw_node_list statements)
+{
+    cw_node *block = cw_new_node(unit, CW_NODE_BLOCK, at, NULL);
+    block->list = statements;
+    block->is_implicit = true;
+    return block;
+}
+
+cw_node *cw_c_new_if(cw_unit *unit, cw_node *condition, cw_node_list then, cw_node_list otherwise)
+{
+    cw_node *node = cw_new_unary(unit, CW_NODE_IF, NULL, condition);
+    node->then = cw_c_new_block(unit, condition->at, then);
+    if (otherwise.count)
+        node->otherwise = cw_c_new_block(unit, condition->at, otherwise);
+    return node;
+}
+
+cw_node *cw_c_new_index(cw_unit *unit, cw_node *array_or_pointer, cw_node *index)
+{
+    const cw_type *element = array_or_pointer->type->base;
+    cw_node *pointer = array_or_pointer;
+    if (pointer->type->kind == CW_TYPE_ARRAY)
+        pointer = cw_new_unary(unit, CW_NODE_DECAY, cw_pointer_to(unit, element), pointer);
+    cw_node *node = cw_new_unary(unit, CW_NODE_INDEX, element, pointer);
+    node->right = index;
+    node->category = CW_LVALUE;
+    return node;
+}
+
+// The comparison that is true exactly when this one is false. With NaN, an ordering has none.
+static cw_token_kind opposite(const cw_node *comparison)
+{
+    static const cw_token_kind pairs[][2] = {{CW_TOKEN_EQUAL, CW_TOKEN_NOT_EQUAL},
+                                             {CW_TOKEN_LESS, CW_TOKEN_GREATER_EQUAL},
+                                             {CW_TOKEN_GREATER, CW_TOKEN_LESS_EQUAL}};
+    int count = cw_is_floating(comparison->left->type) || cw_is_floating(comparison->right->type) ? 1 : 3;
+    for (int i = 0; i < count; i++)
+        if (comparison->op == pairs[i][0] || comparison->op == pairs[i][1])
+            return pairs[i][comparison->op == pairs[i][0]];
+    return CW_TOKEN_END;
+}
+
+cw_node *cw_c_new_not(cw_unit *unit, cw_node *condition)
+{
+    const cw_type *truth = cw_basic_type(CW_TYPE_BOOL);
+    if (condition->kind == CW_NODE_UNARY && condition->op == CW_TOKEN_NOT)
+        return cw_c_convert(unit, truth, condition->operand);
+    if (condition->kind == CW_NODE_BINARY && opposite(condition) != CW_TOKEN_END)
+        return cw_new_binary(unit, opposite(condition), truth, condition->left, condition->right);
+    cw_node *node = cw_new_unary(unit, CW_NODE_UNARY, truth, condition);
+    node->op = CW_TOKEN_NOT;
+    return node;
+}
+
+cw_node *cw_c_convert(cw_unit *unit, const cw_type *type, cw_node *value)
+{
+    if (cw_same_unqualified(type, value->type))
+        return value;
+    cw_node *cast = cw_new_cast(unit, cw_unqualified(unit, type), value);
+    cast->is_implicit = true;
+    return cast;
+}
