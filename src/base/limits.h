@@ -19,4 +19,8 @@ enum {
     CW_MAX_TOKENS = 2000000,       // after preprocessing
     CW_MAX_MACRO_TOKENS = 4000000, // moved by macro expansion, intermediate results included
     CW_MAX_NESTING = 1024,         // of brackets, and of macro calls in arguments
+
+    // OpenCL and the CPU
+    CW_MAX_SPACE_COPIES = 4096,     // of one function, for different mixes of address spaces
+    CW_MAX_INLINED_NODES = 1000000, // in one CPU kernel, once the functions that hold barriers are inlined
 };

@@ -1,0 +1,192 @@
+// Moves the variables that outlive a call to where OpenCL 1.2 and the CPU can keep them:
+//
+//     __device__ int count;                         void mark(int i, int *seen, int *count)
+//     __device__ void mark(int i) {                 {
+//         __shared__ int seen[32];           ->         seen[i] = *count;
+//         seen[i] = count;                          }
+//     }                                             kernel void k(int *count)
+//     __global__ void k() { mark(0); }              { local int seen[32]; mark(0, seen, count); }
+
+#include "emit/spaces/access.h"
+#include "emit/spaces/passing.h"
+#include "emit/spaces/shapes.h"
+#include "emit/spaces/spaces.h"
+
+typedef struct kernel_head {
+    cw_node_list declarations;
+    cw_variable *dynamic_shared;
+    cw_map begun; // the tables whose initialisers are being placed
+} kernel_head;
+
+typedef struct placer {
+    cw_passing passing;
+    cw_unit *unit;
+    cw_shapes shapes;
+    cw_map accesses;
+    cw_map indices;   // from the checker's variables to their addresses in the program's list
+    cw_map outermost; // the __shared__ variables that a kernel already declares where OpenCL wants them
+    cw_map heads;     // from kernels
+} placer;
+
+// A table of pointers is built by each thread, since it may hold addresses that only a launch knows.
+static bool is_passed(cw_passing *passing, const cw_variable *variable)
+{
+    placer *p = (placer *)passing;
+    if (variable->storage == CW_STORAGE_READ_ONLY)
+        return cw_holds_pointers(&p->shapes, variable->entity.type);
+    return variable->storage != CW_STORAGE_AUTOMATIC && !variable->entity.native;
+}
+
+static const cw_type *parameter_type(cw_passing *passing, const cw_variable *variable)
+{
+    placer *p = (placer *)passing;
+    const cw_type *type = variable->entity.type;
+    if (type->kind == CW_TYPE_ARRAY)
+        type = type->base;
+    if (variable->storage != CW_STORAGE_CONSTANT)
+        return cw_pointer_to(p->unit, type);
+    // The source may point at a __constant__ variable without `const`.
+    cw_access access = cw_access_to(&p->accesses, variable);
+    if (!access.escapes && !access.writes)
+        type = cw_qualified(p->unit, type, CW_CONST);
+    return cw_qualified(p->unit, cw_pointer_to(p->unit, type), CW_RESTRICT);
+}
+
+static void add_remark(placer *p, const cw_c_kernel *kernel, const cw_variable *variable, const char *kind,
+                       const char *what)
+{
+    cw_add_remark(p->unit, variable->entity.at, kind, "'%s' %s kernel '%s'",
+                  cw_entity_text(p->unit, &variable->entity), what,
+                  cw_entity_text(p->unit, &kernel->source->entity));
+}
+
+static cw_variable *declare_shared(placer *p, cw_c_kernel *kernel, kernel_head *head, cw_variable *variable)
+{
+    if (cw_map_get(&p->outermost, variable) == kernel)
+        return variable;
+    cw_variable *own = cw_new_stand_in(p->unit, variable, variable->entity.type);
+    own->storage = CW_STORAGE_SHARED;
+    own->alignment = variable->alignment;
+    CW_PUSH(&p->unit->arena, head->declarations, cw_new_declare(p->unit, own, NULL));
+    add_remark(p, kernel, variable, "hoisted", "is declared at the top of");
+    return own;
+}
+
+// An OpenCL driver may align a __local argument for its type and no further.
+static const cw_type *dynamic_shared_type(cw_unit *unit, const cw_token *at)
+{
+    cw_type pointer = {
+        .kind = CW_TYPE_POINTER, .spaces = CW_SPACE_SHARED, .base = cw_basic_type(CW_TYPE_VOID)};
+    if (unit->profile.target->dialect == CW_DIALECT_OPENCL) {
+        cw_record *vector = cw_c_new_record(unit, at, "uint4");
+        vector->entity.native = "uint4";
+        vector->size = vector->alignment = 16;
+        pointer.base = vector->entity.type;
+    }
+    return cw_copy(&unit->arena, &pointer, sizeof pointer);
+}
+
+static cw_variable *view_dynamic_shared(placer *p, cw_c_kernel *kernel, kernel_head *head,
+                                        cw_variable *variable)
+{
+    const cw_token *at = variable->entity.at;
+    if (!head->dynamic_shared) {
+        head->dynamic_shared =
+            cw_new_variable(p->unit, at, "dynamic_shared", dynamic_shared_type(p->unit, at));
+        cw_add_kernel_parameter(p->unit, kernel, head->dynamic_shared,
+                                (cw_slot){.kind = CW_SLOT_DYNAMIC_SHARED});
+    }
+    cw_variable *view = cw_new_stand_in(p->unit, variable, parameter_type(&p->passing, variable));
+    cw_node *start = cw_new_cast(p->unit, view->entity.type, cw_new_use(p->unit, at, head->dynamic_shared));
+    CW_PUSH(&p->unit->arena, head->declarations, cw_new_declare(p->unit, view, start));
+    add_remark(p, kernel, variable, "added", "points into an added parameter of");
+    return view;
+}
+
+static cw_variable *build_table(placer *p, cw_c_kernel *kernel, kernel_head *head, cw_variable *variable)
+{
+    if (cw_map_get(&head->begun, variable))
+        cw_fail(p->unit, variable->entity.at, "the constant '%s' points to itself, which %s cannot express",
+                cw_entity_text(p->unit, &variable->entity), p->unit->profile.target->name);
+    cw_map_put(&p->unit->arena, &head->begun, variable, variable);
+    cw_guard_stack(p->unit, variable->entity.at);
+    cw_variable *own = cw_new_stand_in(p->unit, variable, variable->entity.type);
+    cw_node *value = variable->value ? cw_copy_tree(p->unit, variable->value)
+                                     : cw_new_node(p->unit, CW_NODE_ZERO, own->entity.at, own->entity.type);
+    value = cw_use_stand_ins(&p->passing, kernel, value);
+    CW_PUSH(&p->unit->arena, head->declarations, cw_new_declare(p->unit, own, value));
+    add_remark(p, kernel, variable, "hoisted", "holds pointers, so it is built at the top of");
+    return own;
+}
+
+static cw_variable *receive_memory(placer *p, cw_c_kernel *kernel, cw_variable *variable)
+{
+    const cw_c_module *module = p->passing.module;
+    cw_slot slot = {.kind = CW_SLOT_FAULT};
+    if (variable != module->fault) {
+        const cw_entity *origin = cw_c_origin(module, &variable->entity);
+        cw_variable **listed = origin ? cw_map_get(&p->indices, origin) : NULL;
+        if (!listed)
+            cw_fail(p->unit, variable->entity.at, "'%s' is declared but not defined in this file",
+                    cw_entity_text(p->unit, &variable->entity));
+        slot = (cw_slot){.kind = CW_SLOT_VARIABLE, .index = (int)(listed - module->program->variables.items)};
+        add_remark(p, kernel, variable, "added", "is an added parameter of");
+    }
+    cw_variable *parameter = cw_new_stand_in(p->unit, variable, parameter_type(&p->passing, variable));
+    cw_add_kernel_parameter(p->unit, kernel, parameter, slot);
+    return parameter;
+}
+
+static cw_variable *provide(cw_passing *passing, cw_c_kernel *kernel, cw_variable *variable)
+{
+    placer *p = (placer *)passing;
+    kernel_head *head = cw_map_get(&p->heads, kernel);
+    switch (variable->storage) {
+    case CW_STORAGE_SHARED: return declare_shared(p, kernel, head, variable);
+    case CW_STORAGE_DYNAMIC_SHARED: return view_dynamic_shared(p, kernel, head, variable);
+    case CW_STORAGE_READ_ONLY: return build_table(p, kernel, head, variable);
+    default: return receive_memory(p, kernel, variable);
+    }
+}
+
+static bool drop_declarations(void *state, cw_node *node)
+{
+    placer *p = state;
+    if (node->kind != CW_NODE_BLOCK)
+        return !node->type;
+    int kept = 0;
+    CW_EACH (statement, node->list)
+        if (statement->kind != CW_NODE_DECLARE || statement->variable->storage == CW_STORAGE_AUTOMATIC ||
+            cw_map_get(&p->outermost, statement->variable))
+            node->list.items[kept++] = statement;
+    node->list.count = kept;
+    return true;
+}
+
+void cw_place_variables(cw_c_module *module)
+{
+    cw_unit *unit = module->unit;
+    placer p = {
+        .passing = {module, is_passed, parameter_type, provide, {0}}, .unit = unit, .shapes.unit = unit};
+    CW_EACH (variable, module->program->variables)
+        cw_map_put(&unit->arena, &p.indices, variable, &module->program->variables.items[variable_index]);
+    CW_EACH (kernel, module->kernels) {
+        cw_map_put(&unit->arena, &p.heads, kernel, CW_NEW(&unit->arena, kernel_head));
+        CW_EACH (statement, kernel->function->body->list)
+            if (statement->kind == CW_NODE_DECLARE && statement->variable->storage == CW_STORAGE_SHARED)
+                cw_map_put(&unit->arena, &p.outermost, statement->variable, kernel);
+    }
+    CW_EACH (variable, module->variables)
+        cw_note_accesses(unit, &p.accesses, variable->value);
+    CW_EACH (function, module->functions) {
+        if (module->variables.count)
+            cw_note_accesses(unit, &p.accesses, function->body);
+        cw_walk(unit, function->body, drop_declarations, &p);
+    }
+
+    cw_pass_down(&p.passing);
+    CW_EACH (kernel, module->kernels) {
+        const kernel_head *head = cw_map_get(&p.heads, kernel);
+        cw_prepend_statements(unit, kernel->function->body, head->declarations);
+    }
+}
