@@ -1,0 +1,14 @@
+library_files += files(
+  'array.cuh',
+  'atomics.cuh',
+  'bits.cuh',
+  'indices.cuh',
+  'memory.cuh',
+  'system.cuh',
+  'traits.cuh',
+  'typedefs.cuh',
+)
+library_includes += files(
+  'atomics.inc',
+  'macros.inc',
+)

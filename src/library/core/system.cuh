@@ -1,0 +1,49 @@
+// Printing, faults, clocks and hints to the compiler.
+#include "macros.inc"
+
+NATIVE(__assertfail)
+__device__ void __cw_cuda_assert(const char *condition, const char *file, unsigned line, const char *function,
+                                 size_t character_size);
+NATIVE(__builtin_trap) __device__ void __cw_trap();
+
+// What `assert` calls when its condition is false.
+[[cw::intrinsic]] __device__ void __cw_assert_fail(const char *condition, const char *file, unsigned line);
+ON("cuda") __device__ void __cw_assert_fail(const char *condition, const char *file, unsigned line)
+{
+    __cw_cuda_assert(condition, file, line, "", 1);
+}
+ON("hip") __device__ void __cw_assert_fail(const char *condition, const char *file, unsigned line)
+{
+    printf("%s:%u: Assertion `%s` failed.\n", file, line, condition);
+    __cw_trap();
+}
+
+#pragma cw cuda_builtin
+
+[[cw::native]] __device__ int printf(const char *format, ...);
+ON("opencl", "cpu") [[cw::intrinsic]] __device__ int printf(const char *format, ...);
+
+[[cw::intrinsic]] __device__ void __trap();
+ON("hip") __device__ void __trap()
+{
+    __cw_trap();
+}
+
+[[cw::refuse("it stops in NVIDIA's debugger")]] __device__ void __brkpt();
+__device__ void __prof_trigger(int counter) {}
+
+// The unit differs between targets, as it does between GPUs.
+[[cw::native]] __device__ clock_t clock();
+ON("opencl") [[cw::refuse("OpenCL C has no clock")]] __device__ clock_t clock();
+[[cw::native]] __device__ long long clock64();
+ON("opencl") [[cw::refuse("OpenCL C has no clock")]] __device__ long long clock64();
+ON("cpu") __device__ long long clock64()
+{
+    return clock();
+}
+
+// CUDA allows any delay from zero to twice the request.
+__device__ void __nanosleep(unsigned nanoseconds) {}
+
+__device__ void __builtin_assume(bool condition) {}
+__device__ void __builtin_unreachable() {}

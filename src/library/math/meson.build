@@ -1,0 +1,13 @@
+library_files += files(
+  'bessel.cuh',
+  'exact.cuh',
+  'extended.cuh',
+  'integer.cuh',
+  'packed.cuh',
+  'rounded.cuh',
+  'special.cuh',
+  'standard.cuh',
+)
+library_includes += files(
+  'shapes.inc',
+)

@@ -1,0 +1,78 @@
+// <array>, and the range functions of <iterator>.
+#include "shorthand.inc"
+
+namespace std {
+
+#define ACCESSORS(constness)                                                   \
+    RETURNING(constness T &, operator[], (size_t i) constness, elements[i])    \
+    RETURNING(constness T &, at, (size_t i) constness, elements[i])            \
+    RETURNING(constness T &, front, () constness, elements[0])                 \
+    RETURNING(constness T &, back, () constness, elements[N - 1])              \
+    RETURNING(constness T *, data, () constness, elements)                     \
+    RETURNING(constness T *, begin, () constness, elements)                    \
+    RETURNING(constness T *, end, () constness, elements + N)
+
+template <class T, size_t N> struct array {
+    typedef T value_type;
+    typedef size_t size_type;
+    typedef T &reference;
+    typedef const T &const_reference;
+    typedef T *iterator;
+    typedef const T *const_iterator;
+
+    T elements[N > 0 ? N : 1];
+
+    ACCESSORS()
+    ACCESSORS(const)
+    RETURNING(const T *, cbegin, () const, elements)
+    RETURNING(const T *, cend, () const, elements + N)
+    RETURNING(size_t, size, () const, N)
+    RETURNING(size_t, max_size, () const, N)
+    RETURNING(bool, empty, () const, N == 0)
+
+    __device__ constexpr void fill(const T &value)
+    {
+        for (size_t i = 0; i < N; i++)
+            elements[i] = value;
+    }
+
+    __device__ constexpr void swap(array &other)
+    {
+        std::swap(elements, other.elements);
+    }
+
+    friend __device__ constexpr bool operator==(const array &a, const array &b)
+    {
+        for (size_t i = 0; i < N; i++)
+            if (!(a.elements[i] == b.elements[i]))
+                return false;
+        return true;
+    }
+
+    friend __device__ constexpr bool operator<(const array &a, const array &b)
+    {
+        for (size_t i = 0; i < N; i++)
+            if (a.elements[i] < b.elements[i] || b.elements[i] < a.elements[i])
+                return a.elements[i] < b.elements[i];
+        return false;
+    }
+
+    ORDERED_BY_LESS(array)
+};
+
+#define ARRAY array<T, N>
+template <class T, size_t N> struct tuple_size<ARRAY> : integral_constant<size_t, N> {};
+template <size_t I, class T, size_t N> struct tuple_element<I, ARRAY> : type_identity<T> {};
+GETTERS(ARRAY, whole.elements[I], class T, size_t N)
+
+#define RANGE_FUNCTION(name, of_array)                                                           \
+    template <class T, size_t N> RETURNING(auto, name, (T (&range)[N]), of_array)                \
+    template <class Range>                                                                       \
+    RETURNING(auto, name, (Range &range)->decltype(range.name()), range.name())
+
+RANGE_FUNCTION(begin, range + 0)
+RANGE_FUNCTION(end, range + N)
+RANGE_FUNCTION(data, range + 0)
+RANGE_FUNCTION(size, N)
+
+} // namespace std

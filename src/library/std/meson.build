@@ -1,0 +1,12 @@
+library_files += files(
+  'algorithm.cuh',
+  'array.cuh',
+  'limits.cuh',
+  'names.cuh',
+  'tuple.cuh',
+  'type_traits.cuh',
+  'utility.cuh',
+)
+library_includes += files(
+  'shorthand.inc',
+)

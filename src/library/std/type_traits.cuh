@@ -1,0 +1,191 @@
+// <type_traits>
+namespace std {
+
+template <class T, T Value> struct integral_constant {
+    static constexpr T value = Value;
+    typedef T value_type;
+    typedef integral_constant type;
+
+    __device__ constexpr operator T() const
+    {
+        return Value;
+    }
+    __device__ constexpr T operator()() const
+    {
+        return Value;
+    }
+};
+
+template <bool Value> using bool_constant = integral_constant<bool, Value>;
+typedef integral_constant<bool, true> true_type;
+typedef integral_constant<bool, false> false_type;
+template <class...> using void_t = void;
+
+// Choosing types
+
+template <bool Condition, class T = void> struct enable_if {};
+template <class T> struct enable_if<true, T> {
+    typedef T type;
+};
+template <bool Condition, class T = void> using enable_if_t = typename enable_if<Condition, T>::type;
+
+template <bool Condition, class Then, class Otherwise> struct conditional {
+    typedef Then type;
+};
+template <class Then, class Otherwise> struct conditional<false, Then, Otherwise> {
+    typedef Otherwise type;
+};
+template <bool Condition, class Then, class Otherwise>
+using conditional_t = typename conditional<Condition, Then, Otherwise>::type;
+
+// Changing types. CASE adds an exception to the rule of a CHANGE.
+
+#define CHANGE(name, ...)                                 \
+    template <class T> struct name {                      \
+        typedef __VA_ARGS__ type;                         \
+    };                                                    \
+    template <class T> using name##_t = typename name<T>::type;
+
+#define CASE(name, pattern, ...)              \
+    template <class T> struct name<pattern> { \
+        typedef __VA_ARGS__ type;             \
+    };
+
+CHANGE(type_identity, T)
+CHANGE(remove_const, T) CASE(remove_const, const T, T)
+CHANGE(remove_volatile, T) CASE(remove_volatile, volatile T, T)
+CHANGE(remove_cv, remove_const_t<remove_volatile_t<T>>)
+CHANGE(remove_reference, T) CASE(remove_reference, T &, T) CASE(remove_reference, T &&, T)
+CHANGE(remove_cvref, remove_cv_t<remove_reference_t<T>>)
+CHANGE(remove_pointer, T) CASE(remove_pointer, T *, T) CASE(remove_pointer, T *const, T)
+CASE(remove_pointer, T *volatile, T) CASE(remove_pointer, T *__restrict__, T)
+CHANGE(add_const, const T)
+CHANGE(add_volatile, volatile T)
+CHANGE(add_cv, const volatile T)
+CHANGE(add_pointer, remove_reference_t<T> *)
+CHANGE(add_lvalue_reference, T &)
+CHANGE(add_rvalue_reference, T &&)
+template <> struct add_lvalue_reference<void> : type_identity<void> {};
+template <> struct add_rvalue_reference<void> : type_identity<void> {};
+CHANGE(underlying_type, __underlying_type(T))
+
+CHANGE(remove_extent, T) CASE(remove_extent, T[], T)
+template <class T, size_t N> struct remove_extent<T[N]> : type_identity<T> {};
+CHANGE(remove_all_extents, T) CASE(remove_all_extents, T[], typename remove_all_extents<T>::type)
+template <class T, size_t N> struct remove_all_extents<T[N]> : remove_all_extents<T> {};
+
+CHANGE(decay, conditional_t<is_array_v<remove_reference_t<T>>, remove_extent_t<remove_reference_t<T>> *,
+                            conditional_t<is_function_v<remove_reference_t<T>>, add_pointer_t<T>, remove_cvref_t<T>>>)
+
+// The one of five integer types that has T's rank.
+template <class T, class Char, class Short, class Int, class Long, class LongLong>
+using __cw_by_rank =
+    conditional_t<sizeof(T) == 1, Char,
+                  conditional_t<sizeof(T) == 2, Short,
+                                conditional_t<sizeof(T) == 4, Int,
+                                              conditional_t<__is_same(T, long long) || __is_same(T, unsigned long long),
+                                                            LongLong, Long>>>>;
+
+#define WITH_SIGN(sign)                                                                           \
+    CHANGE(make_##sign, __cw_by_rank<T, sign char, sign short, sign int, sign long, sign long long>) \
+    CASE(make_##sign, const T, const typename make_##sign<T>::type)
+
+WITH_SIGN(signed)
+WITH_SIGN(unsigned)
+
+template <class T> __device__ add_rvalue_reference_t<T> declval();
+
+template <class... Types> struct common_type {};
+template <class T> struct common_type<T> : decay<T> {};
+template <class A, class B>
+struct common_type<A, B> : decay<decltype(true ? declval<decay_t<A>>() : declval<decay_t<B>>())> {};
+template <class A, class B, class C, class... Rest>
+struct common_type<A, B, C, Rest...> : common_type<typename common_type<A, B>::type, C, Rest...> {};
+template <class... Types> using common_type_t = typename common_type<Types...>::type;
+
+template <class Function, class... Arguments>
+using invoke_result_t = decltype(declval<Function>()(declval<Arguments>()...));
+template <class Function, class... Arguments>
+struct invoke_result : type_identity<invoke_result_t<Function, Arguments...>> {};
+
+// Testing types. A program may specialise the class, so the variable follows it.
+
+#define TEST(name, ...)                                              \
+    template <class T> struct name : bool_constant<(__VA_ARGS__)> {}; \
+    template <class T> constexpr bool name##_v = name<T>::value;
+
+#define MATCH(name, pattern) template <class T> struct name<pattern> : true_type {};
+
+TEST(is_const, false) MATCH(is_const, const T)
+TEST(is_volatile, false) MATCH(is_volatile, volatile T)
+TEST(is_lvalue_reference, false) MATCH(is_lvalue_reference, T &)
+TEST(is_rvalue_reference, false) MATCH(is_rvalue_reference, T &&)
+TEST(is_array, !__is_same(T, remove_extent_t<T>))
+TEST(is_pointer, !__is_same(T, remove_pointer_t<T>))
+TEST(is_reference, !__is_same(T, remove_reference_t<T>))
+TEST(is_function, !is_const_v<const T> && !is_reference_v<T>)
+TEST(is_void, __is_same(remove_cv_t<T>, void))
+TEST(is_null_pointer, __is_same(remove_cv_t<T>, nullptr_t))
+TEST(is_integral, __cw_is_integer<remove_cv_t<T>>)
+TEST(is_floating_point, __cw_is_real<remove_cv_t<T>>)
+TEST(is_arithmetic, __cw_is_number<remove_cv_t<T>>)
+TEST(is_signed, __cw_is_signed<conditional_t<is_arithmetic_v<T>, remove_cv_t<T>, unsigned>>)
+TEST(is_unsigned, is_arithmetic_v<T> && !is_signed_v<T>)
+TEST(is_fundamental, is_arithmetic_v<T> || is_void_v<T> || is_null_pointer_v<T>)
+TEST(is_compound, !is_fundamental_v<T>)
+TEST(is_scalar, is_arithmetic_v<T> || is_enum_v<T> || is_pointer_v<T> || is_null_pointer_v<T>)
+TEST(is_object, !is_function_v<T> && !is_reference_v<T> && !is_void_v<T>)
+TEST(is_class, __is_class(T))
+TEST(is_enum, __is_enum(T))
+TEST(is_union, __is_union(T))
+TEST(is_empty, __is_empty(T))
+TEST(is_trivially_copyable, __is_trivially_copyable(T))
+TEST(is_default_constructible, is_constructible_v<T>)
+TEST(is_copy_constructible, is_constructible_v<T, const T &>)
+TEST(is_move_constructible, is_constructible_v<T, T &&>)
+TEST(negation, !T::value)
+
+template <class A, class B> struct is_same : bool_constant<__is_same(A, B)> {};
+template <class A, class B> constexpr bool is_same_v = __is_same(A, B);
+template <class Base, class Derived> struct is_base_of : bool_constant<__is_base_of(Base, Derived)> {};
+template <class Base, class Derived> constexpr bool is_base_of_v = __is_base_of(Base, Derived);
+
+// A test of whether an expression in A and the pack B is valid.
+#define VALID(name, ...)                                                                              \
+    template <class, class A, class... B> struct __cw_##name : false_type {};                         \
+    template <class A, class... B> struct __cw_##name<decltype((void)(__VA_ARGS__)), A, B...> : true_type {}; \
+    template <class A, class... B> struct name : __cw_##name<void, A, B...> {};                       \
+    template <class A, class... B> constexpr bool name##_v = name<A, B...>::value;
+
+template <class... Parameters> __device__ void __cw_accept(Parameters...);
+
+VALID(is_convertible, __cw_accept<B...>(declval<A>()))
+VALID(is_constructible, A(declval<B>()...))
+VALID(is_invocable, declval<A>()(declval<B>()...))
+
+template <class... Tests> struct conjunction : true_type {};
+template <class First, class... Rest>
+struct conjunction<First, Rest...> : conditional_t<(bool)First::value, conjunction<Rest...>, First> {};
+template <class... Tests> constexpr bool conjunction_v = conjunction<Tests...>::value;
+
+template <class... Tests> struct disjunction : false_type {};
+template <class First, class... Rest>
+struct disjunction<First, Rest...> : conditional_t<(bool)First::value, First, disjunction<Rest...>> {};
+template <class... Tests> constexpr bool disjunction_v = disjunction<Tests...>::value;
+
+// Measuring types
+
+template <class T> struct alignment_of : integral_constant<size_t, alignof(T)> {};
+template <class T> constexpr size_t alignment_of_v = alignof(T);
+
+template <class T> struct rank : integral_constant<size_t, 0> {};
+template <class T> struct rank<T[]> : integral_constant<size_t, rank<T>::value + 1> {};
+template <class T, size_t N> struct rank<T[N]> : rank<T[]> {};
+template <class T> constexpr size_t rank_v = rank<T>::value;
+
+template <class T, unsigned Axis = 0> struct extent : integral_constant<size_t, 0> {};
+template <class T, size_t N, unsigned Axis>
+struct extent<T[N], Axis> : integral_constant<size_t, Axis == 0 ? N : extent<T, Axis - 1>::value> {};
+template <class T, unsigned Axis = 0> constexpr size_t extent_v = extent<T, Axis>::value;
+
+} // namespace std
