@@ -1,0 +1,15 @@
+translator_sources += files(
+    'aliases.c',
+    'converge.c',
+    'effects.c',
+    'lockstep.c',
+    'meetings.c',
+    'outline.c',
+    'predicate.c',
+    'probe.c',
+    'sequence.c',
+    'spinning.c',
+    'trips.c',
+    'uniformity.c',
+    'values.c',
+)

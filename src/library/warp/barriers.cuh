@@ -61,7 +61,7 @@ void barrier(unsigned flags)
 }
 
 // For code that relies on a warp running in step: no lane goes on to store `value` until all have read theirs.
-template <class T> T __cw_in_step(T value)
+template <class T> [[cw::collective]] T __cw_in_step(T value)
 {
     wavebarrier();
     return value;

@@ -1,0 +1,194 @@
+// Takes the functions that synchronise, callers first. One that is called under a flag gets a masked copy,
+// which takes the flag as a further parameter. The library's [[cw::collective]] functions are written to be
+// entered by all threads, so they only get the parameter, and only if they ask for it.
+#include "emit/converge/converge.h"
+
+#include "emit/converge/plan.h"
+#include "emit/converge/probe.h"
+
+// A function as it is called by all threads, or under a flag.
+typedef struct version {
+    cw_function *function; // NULL if it is not called that way
+    cw_agreement *parameters;
+} version;
+
+typedef struct converger {
+    cw_unit *unit;
+    cw_c_module *module;
+    cw_uniformity uniformity;
+    cw_map versions; // from a function to its two, the masked one second
+    cw_map guards;   // from a call to the flag that it is under
+    cw_map flags;    // from a function to its added parameter
+    cw_plan *plan;   // of the function at hand
+    cw_function *function;
+} converger;
+
+bool cw_is_barrier(const cw_function *function)
+{
+    return function->is_intrinsic && cw_find_attribute(&function->entity, "barrier");
+}
+
+static bool is_collective(const cw_function *function)
+{
+    return cw_find_attribute(&function->entity, "collective") != NULL;
+}
+
+static cw_variable *flag_parameter(converger *c, cw_function *function)
+{
+    cw_variable *flag = cw_map_get(&c->flags, function);
+    if (!flag) {
+        flag = cw_new_variable(c->unit, function->entity.at, "active", cw_basic_type(CW_TYPE_BOOL));
+        flag->is_parameter = true;
+        CW_PUSH(&c->unit->arena, function->parameters, flag);
+        cw_map_put(&c->unit->arena, &c->flags, function, flag);
+    }
+    return flag;
+}
+
+static cw_function *new_masked_copy(converger *c, const cw_function *function)
+{
+    cw_map copies = {0};
+    cw_function *copy = cw_c_copy_function(c->unit, function, &copies);
+    const char *name = function->entity.name ? function->entity.name->text : "function";
+    copy->entity.name = cw_intern_string(c->unit, cw_format(&c->unit->arena, "%s_masked", name));
+    return copy;
+}
+
+static version *version_of(converger *c, cw_function *function, bool is_masked)
+{
+    version *pair = cw_map_get(&c->versions, function);
+    if (!pair) {
+        pair = CW_NEW_ARRAY(&c->unit->arena, version, 2);
+        cw_map_put(&c->unit->arena, &c->versions, function, pair);
+    }
+    version *found = &pair[is_masked];
+    if (!found->function) {
+        found->function = is_masked ? new_masked_copy(c, function) : function;
+        found->parameters = CW_NEW_ARRAY(&c->unit->arena, cw_agreement, function->parameters.count + 1);
+    }
+    return found;
+}
+
+typedef struct call_site {
+    cw_node *call;
+    const cw_facts *facts;
+} call_site;
+
+typedef struct call_search {
+    const converger *converger;
+    CW_LIST(call_site) sites;
+} call_search;
+
+static bool find_call(void *state, cw_node *node)
+{
+    call_search *search = state;
+    const converger *c = search->converger;
+    cw_node *call = cw_synchronizing_call(c->module, node);
+    if (call && call->function->body && !is_collective(call->function))
+        CW_PUSH(&c->unit->arena, search->sites, (call_site){call, cw_facts_of(c->plan, node)});
+    return !node->type;
+}
+
+static void converge_version(converger *c, const version *own, bool is_masked)
+{
+    c->plan = cw_plan_function(&c->uniformity, own->function, own->parameters, is_masked);
+    call_search search = {.converger = c};
+    cw_walk(c->unit, own->function->body, find_call, &search);
+    if (c->plan->needs_predication)
+        cw_predicate(&c->uniformity, c->plan, is_masked ? flag_parameter(c, own->function) : NULL,
+                     &c->guards);
+
+    CW_EACH (site, search.sites) {
+        version *callee = version_of(c, site.call->function, site.facts->is_guarded);
+        site.call->function = callee->function;
+        for (int i = 0; i < site.call->list.count; i++)
+            if (site.facts->arguments[i] > callee->parameters[i])
+                callee->parameters[i] = site.facts->arguments[i];
+    }
+}
+
+static void start_from_kernel(converger *c, cw_function *kernel)
+{
+    version *start = version_of(c, kernel, false);
+    CW_EACH (parameter, kernel->parameters)
+        if (cw_is_written_through(&c->uniformity.effects, kernel, parameter))
+            start->parameters[parameter_index] = CW_UNSTABLE;
+}
+
+static cw_node *pass_flag(void *state, cw_node *node)
+{
+    converger *c = state;
+    if (node->kind != CW_NODE_CALL)
+        return node;
+    bool asks = node->function->is_intrinsic && cw_is_builtin_named(node->function, "__cw_active");
+    if (!asks && !cw_map_get(&c->flags, node->function))
+        return node;
+
+    cw_variable *flag =
+        is_collective(c->function) ? flag_parameter(c, c->function) : cw_map_get(&c->guards, node);
+    cw_node *value = flag ? cw_new_use(c->unit, node->at, flag)
+                          : cw_new_integer(c->unit, node->at, cw_basic_type(CW_TYPE_BOOL), true);
+    if (asks)
+        return value;
+    CW_PUSH(&c->unit->arena, node->list, value);
+    return node;
+}
+
+// The library's CLK_LOCAL_MEM_FENCE and CLK_GLOBAL_MEM_FENCE need not have the values of the driver's.
+static cw_node *new_fence_flags(converger *c, const cw_node *call)
+{
+    static const char *const names[] = {NULL, "CLK_LOCAL_MEM_FENCE", "CLK_GLOBAL_MEM_FENCE"};
+    int64_t flags = 0;
+    if (call->list.count == 0 ||
+        !cw_probe_value(&(cw_probe){.unit = c->unit, .thread = -1}, call->list.items[0], &flags))
+        flags = 3;
+
+    const cw_type *type = cw_basic_type(CW_TYPE_UINT);
+    cw_node *all = NULL;
+    for (int bit = 1; bit <= 2; bit++) {
+        if (!(flags & bit))
+            continue;
+        cw_node *fence = cw_new_integer(c->unit, call->at, type, bit);
+        fence->variable = cw_new_variable(c->unit, call->at, names[bit], type);
+        fence->variable->entity.native = names[bit];
+        all = all ? cw_new_binary(c->unit, CW_TOKEN_PIPE, type, all, fence) : fence;
+    }
+    return all ? all : cw_new_integer(c->unit, call->at, type, 0);
+}
+
+static bool use_native_barrier(void *state, cw_node *node)
+{
+    converger *c = state;
+    if (node->kind == CW_NODE_CALL && cw_is_barrier(node->function)) {
+        node->list = CW_NODES(c->unit, new_fence_flags(c, node));
+        node->function = cw_c_new_native(c->unit, "barrier", node->type);
+    }
+    return true;
+}
+
+void cw_converge(cw_c_module *module)
+{
+    cw_unit *unit = module->unit;
+    converger c = {
+        .unit = unit, .module = module, .uniformity = {.module = module, .effects = {.unit = unit}}};
+    CW_EACH (kernel, module->kernels)
+        if (cw_synchronizes(module, kernel->function))
+            start_from_kernel(&c, kernel->function);
+
+    for (int i = module->functions.count - 1; i >= 0; i--) {
+        const version *pair = cw_map_get(&c.versions, module->functions.items[i]);
+        for (int is_masked = 0; pair && is_masked < 2; is_masked++)
+            if (pair[is_masked].function)
+                converge_version(&c, &pair[is_masked], is_masked);
+    }
+    if (!c.plan)
+        return;
+
+    cw_c_collect(module);
+    CW_EACH (function, module->functions) {
+        c.function = function;
+        function->body = cw_rewrite(unit, function->body, pass_flag, &c);
+        if (unit->profile.target->dialect == CW_DIALECT_OPENCL)
+            cw_walk(unit, function->body, use_native_barrier, &c);
+    }
+}

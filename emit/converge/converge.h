@@ -1,0 +1,37 @@
+// Makes the threads of a block meet where CUDA's would, on targets that ask more of them than CUDA does.
+//
+// CUDA lets threads return before a barrier, and lets each warp go its own way around its shuffles. OpenCL
+// and the CPU have only the block's barrier, which all threads must reach. docs/warps.md explains the method.
+#pragma once
+
+#include "emit/lower/module.h"
+
+// On the checked program
+
+// Reports what only CUDA's independently scheduled threads can do: meeting at different call sites, and
+// spinning on a lock that is held in the same block.
+void cw_refuse_stray_meetings(cw_unit *unit, const cw_program *program);
+
+// A statement that uses volatile shared memory, and so may rely on its warp running in step.
+typedef struct cw_lockstep {
+    cw_function *function;
+    cw_node *block, *statement; // the statement may be a DECLARE, or an IF or loop that reads in its head
+    cw_node *value; // NULL, or the right side of a store: all lanes must read it before any stores
+    bool waits_before, waits_after;
+} cw_lockstep;
+
+typedef CW_LIST(cw_lockstep) cw_lockstep_list;
+
+// The library's wavebarrier() is the wait, and __cw_in_step(value) waits between a read and its store.
+cw_lockstep_list cw_find_lockstep(cw_unit *unit, const cw_program *program);
+
+// Puts those calls into the checked trees, ready for lowering.
+void cw_keep_in_step(cw_unit *unit, cw_program *program);
+
+// On the lowered module
+
+// Predicates code until each barrier is reached by all threads of a block or by none, and so is each jump
+// that skips one. On OpenCL the barriers then become calls of the native function.
+void cw_converge(cw_c_module *module);
+
+bool cw_is_barrier(const cw_function *function);

@@ -1,0 +1,82 @@
+// The plan for one lowered function: where its threads may part, and so what predication has to do.
+//
+// A statement is guarded if it runs under a flag: all threads of the block pass it, and those whose flag is
+// false are inactive. A jump is masked if it clears flags rather than jumps.
+#pragma once
+
+#include "emit/converge/effects.h"
+
+// How far the threads of a block agree on a value.
+typedef enum cw_agreement {
+    CW_UNIFORM,  // all hold the same, the inactive ones too; so does a load through it
+    CW_UNSTABLE, // uniform, but it points to global memory that the kernel writes
+    CW_VARYING,
+} cw_agreement;
+
+typedef struct cw_carried {
+    cw_variable *variable;
+    cw_agreement agreement;
+} cw_carried;
+
+// What is known of a statement.
+typedef struct cw_facts {
+    // Its place in the function; see outline.c.
+    cw_node *parent;
+    int first_call, end_call; // the synchronising calls within it, numbered in the order written
+    int position;             // among the function's nodes
+
+    bool is_guarded;
+    bool is_for_all;            // a guarded declaration or assignment that the inactive threads run too
+    bool has_uniform_condition; // and harmless, if it is guarded
+    bool is_split;              // a loop or switch that threads may leave at different times
+    bool needs_flag;       // an IF, SWITCH or loop with a flag for its inside; a BLOCK with one for gotos
+    bool needs_round_flag; // a loop with a masked `continue`
+    const cw_node *cause;  // the part of its condition that varies
+
+    bool is_masked;  // a jump; or a label that a masked one aims at
+    cw_node *target; // a jump's loop, switch or label's block; NULL for a return
+    bool is_awaited; // a label that some threads have jumped to, during the analysis
+    bool has_real_goto;
+
+    CW_LIST(cw_carried) carried; // a loop: what its later rounds begin with
+    cw_agreement *arguments;     // a statement that calls a synchronising function
+} cw_facts;
+
+typedef struct cw_plan {
+    cw_unit *unit;
+    cw_function *function;
+    cw_map facts;     // of each statement, and of each FOR's step
+    cw_map labels;    // to their LABEL statements
+    cw_map last_uses; // from a variable to the facts of the last statement that names it
+    bool has_gotos;
+
+    bool is_masked; // the function is called under a flag
+    bool has_masked_return;
+    bool needs_predication;
+    const cw_node *stray_goto; // one that predication cannot honour
+    cw_agreement result;
+} cw_plan;
+
+typedef struct cw_uniformity {
+    cw_c_module *module;
+    cw_effects effects;
+    cw_map results; // from a function to its results for the agreements of arguments seen so far
+} cw_uniformity;
+
+// outline.c
+cw_plan *cw_outline(cw_c_module *module, cw_function *function);
+cw_facts *cw_facts_of(const cw_plan *plan, const cw_node *statement);
+bool cw_holds_barrier(const cw_plan *plan, const cw_node *statement);
+bool cw_is_loop(const cw_node *statement);
+cw_node *cw_synchronizing_call(const cw_c_module *module, const cw_node *statement); // or NULL
+
+// uniformity.c
+cw_plan *cw_plan_function(cw_uniformity *uniformity, cw_function *function, const cw_agreement *parameters,
+                          bool is_masked);
+
+// trips.c: whether a loop with a uniform condition ends after a few rounds, even if no thread is active.
+bool cw_is_short_loop(cw_unit *unit, cw_node *loop);
+
+// predicate.c: carries the plan out. `active` is the flag of a masked function. Each synchronising call that
+// ends up under a flag is entered in `guards`, with that flag.
+void cw_predicate(cw_uniformity *uniformity, cw_plan *plan, cw_variable *active, cw_map *guards);

@@ -1,0 +1,91 @@
+// Recognises the short counted loops that surround most shuffles, by running their counter. All threads can
+// go through such a loop without asking whether any of them is active.
+#include "emit/converge/plan.h"
+#include "emit/converge/probe.h"
+
+enum { MAX_ROUNDS = 32 };
+
+typedef struct change_search {
+    const cw_variable *counter;
+    bool is_found;
+} change_search;
+
+static const cw_variable *changed_variable(const cw_node *node)
+{
+    bool changes =
+        node->kind == CW_NODE_ASSIGN || node->kind == CW_NODE_COMPOUND || node->kind == CW_NODE_STEP;
+    return changes && node->left->kind == CW_NODE_VARIABLE ? node->left->variable : NULL;
+}
+
+static bool find_change(void *state, cw_node *node)
+{
+    change_search *search = state;
+    search->is_found |= changed_variable(node) == search->counter;
+    return !search->is_found;
+}
+
+static bool find_first_count(cw_probe *probe, const cw_node *loop, const cw_variable *counter)
+{
+    const cw_node *start = loop->start, *step = loop->step, *value = NULL;
+    if (start && start->kind == CW_NODE_DECLARE && start->variable == counter)
+        value = start->operand;
+    else if (start && start->kind == CW_NODE_EXPRESSION && start->operand->kind == CW_NODE_ASSIGN &&
+             changed_variable(start->operand) == counter)
+        value = start->operand->right;
+    if (cw_probe_value(probe, value, &probe->count))
+        return true;
+
+    // One that is halved until it is small ends soon, wherever it starts.
+    probe->count = INT32_MAX;
+    return step->kind == CW_NODE_COMPOUND &&
+           (step->op == CW_TOKEN_SLASH || step->op == CW_TOKEN_SHIFT_RIGHT) &&
+           (loop->condition->op == CW_TOKEN_GREATER || loop->condition->op == CW_TOKEN_GREATER_EQUAL);
+}
+
+static bool take_step(cw_probe *probe, const cw_node *step)
+{
+    int64_t operand = 1;
+    if (step->kind != CW_NODE_STEP && !cw_probe_value(probe, step->right, &operand))
+        return false;
+    if (step->kind == CW_NODE_ASSIGN) {
+        probe->count = operand;
+        return true;
+    }
+    cw_token_kind op = step->op == CW_TOKEN_INCREMENT   ? CW_TOKEN_PLUS
+                       : step->op == CW_TOKEN_DECREMENT ? CW_TOKEN_MINUS
+                                                        : step->op;
+    return cw_probe_operator(op, step->left->type, probe->count, operand, &probe->count);
+}
+
+// The probe imagines the largest block, so a test for equality might never hold in a smaller one.
+static bool is_ordering(const cw_node *condition)
+{
+    cw_token_kind op = condition->op;
+    return condition->kind == CW_NODE_BINARY && (op == CW_TOKEN_LESS || op == CW_TOKEN_LESS_EQUAL ||
+                                                 op == CW_TOKEN_GREATER || op == CW_TOKEN_GREATER_EQUAL);
+}
+
+bool cw_is_short_loop(cw_unit *unit, cw_node *loop)
+{
+    if (loop->kind != CW_NODE_FOR || !loop->condition || !loop->step || !is_ordering(loop->condition))
+        return false;
+    change_search search = {changed_variable(loop->step), false};
+    if (!search.counter || !cw_is_integer(search.counter->entity.type))
+        return false;
+    cw_walk(unit, loop->body, find_change, &search);
+
+    cw_probe probe = {.unit = unit, .thread = -1};
+    if (search.is_found || !find_first_count(&probe, loop, search.counter))
+        return false;
+    probe.counter = search.counter;
+    for (int round = 0; round <= MAX_ROUNDS; round++) {
+        int64_t goes_on = 0;
+        if (!cw_probe_value(&probe, loop->condition, &goes_on))
+            return false;
+        if (!goes_on)
+            return round > 0;
+        if (!take_step(&probe, loop->step))
+            return false;
+    }
+    return false;
+}
