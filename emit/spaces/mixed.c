@@ -7,6 +7,8 @@
 #include "emit/spaces/spaces.h"
 #include "emit/spaces/tags.h"
 
+#include <string.h>
+
 typedef struct tagger {
     cw_unit *unit;
     cw_tags tags;
@@ -151,14 +153,13 @@ static cw_node *lower_step(tagger *t, cw_node *node)
                          new_long(t, node, cw_size_of(type->base)));
 }
 
-// OpenCL's functions write to no constant, and its atomic ones, which take volatile pointers, to no private.
-static cw_spaces accepted_by(const cw_type *parameter)
+// OpenCL's functions write to no constant, and its atomic_ and atom_ ones take nothing private.
+static cw_spaces accepted_by(const cw_function *native, const cw_type *parameter)
 {
-    unsigned qualifiers = parameter->base->qualifiers;
-    if (qualifiers & CW_VOLATILE)
-        return CW_SPACE_GLOBAL | CW_SPACE_SHARED;
-    return CW_SPACE_GLOBAL | CW_SPACE_SHARED | CW_SPACE_PRIVATE |
-           (qualifiers & CW_CONST ? CW_SPACE_CONSTANT : 0);
+    cw_spaces spaces = CW_SPACE_GLOBAL | CW_SPACE_SHARED;
+    if (native->entity.native && strncmp(native->entity.native, "atom", strlen("atom")) == 0)
+        return spaces;
+    return spaces | CW_SPACE_PRIVATE | (parameter->base->qualifiers & CW_CONST ? CW_SPACE_CONSTANT : 0);
 }
 
 static cw_node *lower_native_call(tagger *t, cw_node *call)
@@ -167,7 +168,7 @@ static cw_node *lower_native_call(tagger *t, cw_node *call)
         if (!cw_is_pointer(parameter->entity.type))
             continue;
         const cw_type *type = call->list.items[parameter_index]->type;
-        cw_spaces spaces = type->spaces & accepted_by(parameter->entity.type);
+        cw_spaces spaces = type->spaces & accepted_by(call->function, parameter->entity.type);
         if (!spaces)
             cw_report(t->unit, cw_new_error(t->unit, call->at, "this operation cannot be done on %s memory",
                                             cw_spaces_text(t->unit, type->spaces)));

@@ -12,6 +12,7 @@ cw_variable *cw_new_stand_in(cw_unit *unit, const cw_variable *variable, const c
 {
     const char *name = variable->entity.name ? variable->entity.name->text : "unnamed";
     cw_variable *stand_in = cw_new_variable(unit, variable->entity.at, name, type);
+    stand_in->entity.native = variable->entity.native;
     stand_in->is_synthetic = variable->is_synthetic;
     return stand_in;
 }
@@ -116,7 +117,9 @@ static receiver *receiver_of(cw_passing *passing, cw_function *function)
 
 cw_node *cw_use_stand_ins(cw_passing *passing, cw_c_kernel *kernel, cw_node *code)
 {
-    return cw_rewrite(passing->module->unit, code, use_stand_in, receiver_of(passing, kernel->function));
+    receiver *r = receiver_of(passing, kernel->function);
+    r->kernel = kernel;
+    return cw_rewrite(passing->module->unit, code, use_stand_in, r);
 }
 
 void cw_pass_down(cw_passing *passing)

@@ -1,0 +1,68 @@
+// The steps by which a kernel becomes the work of one block, and what they hand to each other.
+//
+// Convergence has made sure that all of a block's threads reach a barrier, or none. So the statements that
+// hold barriers, called *collective*, run once for the block. Each stretch of code between them is a *region*,
+// and runs in a loop over the threads.
+#pragma once
+
+#include "emit/spaces/access.h"
+
+// A variable of which each thread has its own, declared directly in a collective block.
+typedef struct cw_thread_variable {
+    cw_node *declaration;
+    int first_region, last_region; // those that its scope covers
+} cw_thread_variable;
+
+typedef struct cw_block {
+    cw_c_module *module;
+    cw_unit *unit;
+    cw_function *function;
+    cw_variable *thread; // the linear index of the thread at hand
+
+    // From cw_find_collective.
+    cw_map collective; // statements
+    cw_map targets;    // from a jump to its loop, switch, label or function
+    cw_map pinned;     // statements that some threads may jump past, while others stay
+
+    // From cw_find_uniform.
+    cw_map accesses;
+    cw_map uniform; // variables that the block has only one of
+
+    // From cw_split_regions.
+    cw_node_list regions; // BLOCKs
+    CW_LIST(cw_thread_variable) thread_variables;
+} cw_block;
+
+// Puts the body of each function that holds a barrier in place of its calls in the kernels.
+void cw_inline_barriers(cw_c_module *module);
+
+void cw_find_collective(cw_block *block);
+void cw_find_uniform(cw_block *block);
+void cw_split_regions(cw_block *block);
+void cw_store_thread_variables(cw_block *block);
+
+bool cw_is_barrier_statement(const cw_node *statement);
+
+// Whether all threads find the same value, with no effect and without reading memory.
+bool cw_is_uniform_value(const cw_block *block, const cw_node *expression);
+// Whether a DECLARE or EXPRESSION only sets uniform variables, so that it runs once for the block.
+bool cw_runs_once(const cw_block *block, const cw_node *statement);
+
+static inline bool cw_is_collective(const cw_block *block, const cw_node *statement)
+{
+    return statement && cw_map_get(&block->collective, statement);
+}
+
+static inline bool cw_is_loop_statement(const cw_node *node)
+{
+    return node->kind == CW_NODE_FOR || node->kind == CW_NODE_WHILE || node->kind == CW_NODE_DO;
+}
+
+static inline bool cw_is_jump_statement(const cw_node *node)
+{
+    return node->kind == CW_NODE_BREAK || node->kind == CW_NODE_CONTINUE || node->kind == CW_NODE_RETURN ||
+           node->kind == CW_NODE_GOTO;
+}
+
+cw_entity *cw_new_label_named(cw_unit *unit, const char *name);
+cw_node *cw_new_label_use(cw_unit *unit, cw_node_kind kind, const cw_token *at, cw_entity *label);

@@ -1,0 +1,250 @@
+// Finds room for the variables that a thread keeps from one region to the next. One that follows cheaply from
+// the thread's index is computed again in each region; any other becomes an array with an element per thread.
+
+#include "emit/cpu/block.h"
+#include "emit/spaces/passing.h"
+
+enum {
+    MAX_RECOMPUTED_NODES = 64,
+    STACK_BYTES = 128 * 1024, // for a block's arrays; the caller's stack may be small
+};
+
+typedef struct home {
+    cw_thread_variable variable;
+    int cost; // in nodes, of computing it again; 0 if it cannot be
+    bool is_carried;
+    cw_variable *array;
+    cw_field *wrapper; // if its elements are structs that only align it
+
+    int copy_region; // where `copy` is declared, counting from 1
+    cw_variable *copy;
+} home;
+
+typedef struct keeper {
+    cw_block *block;
+    cw_unit *unit;
+    cw_map homes;
+    int region;
+    cw_node_list recomputed; // the declarations that the region at hand gains
+    int64_t stack_bytes;
+} keeper;
+
+static bool is_constant(const keeper *k, const cw_variable *variable)
+{
+    cw_access access = cw_access_to(&k->block->accesses, variable);
+    return !access.writes && !access.escapes && !(variable->entity.type->qualifiers & CW_VOLATILE);
+}
+
+static bool is_safe_divisor(const cw_node *node)
+{
+    while (node->kind == CW_NODE_CAST && cw_size_of(node->type) >= cw_size_of(node->operand->type))
+        node = node->operand;
+    return node->kind == CW_NODE_INTEGER && node->integer > 0;
+}
+
+static int cost_of(const keeper *k, const cw_node *node);
+
+static int cost_of_address(const keeper *k, const cw_node *place)
+{
+    if (place->kind == CW_NODE_VARIABLE)
+        return place->variable->storage == CW_STORAGE_AUTOMATIC ? MAX_RECOMPUTED_NODES : 1;
+    if (place->kind == CW_NODE_MEMBER)
+        return cost_of_address(k, place->operand);
+    bool is_indirect = place->kind == CW_NODE_INDEX || place->kind == CW_NODE_DEREFERENCE;
+    return is_indirect ? cost_of(k, place->left) + cost_of(k, place->right) : MAX_RECOMPUTED_NODES;
+}
+
+// MAX_RECOMPUTED_NODES or more: it must not be computed again.
+static int cost_of(const keeper *k, const cw_node *node)
+{
+    if (!node)
+        return 0;
+    cw_guard_stack(k->unit, node->at);
+    switch (node->kind) {
+    case CW_NODE_VARIABLE: {
+        const home *h = cw_map_get(&k->homes, node->variable);
+        if (h && h->cost)
+            return h->cost;
+        return cw_map_get(&k->block->uniform, node->variable) && is_constant(k, node->variable)
+                   ? 1
+                   : MAX_RECOMPUTED_NODES;
+    }
+    case CW_NODE_ADDRESS:
+    case CW_NODE_DECAY: return cost_of_address(k, node->operand);
+    case CW_NODE_BINARY:
+        // A division is slow, and may trap in a thread that would not have come to it.
+        if ((node->op == CW_TOKEN_SLASH || node->op == CW_TOKEN_PERCENT) && !is_safe_divisor(node->right))
+            return MAX_RECOMPUTED_NODES;
+        break;
+    case CW_NODE_INTEGER:
+    case CW_NODE_ENUMERATOR:
+    case CW_NODE_SIZEOF:
+    case CW_NODE_THREAD_INDEX:
+    case CW_NODE_CAST:
+    case CW_NODE_MEMBER:
+    case CW_NODE_UNARY:
+    case CW_NODE_CONDITIONAL: break;
+    default: return MAX_RECOMPUTED_NODES;
+    }
+    // The compiler might contract floating-point operations differently in each place.
+    int cost = cw_is_floating(node->type) ? MAX_RECOMPUTED_NODES : 1;
+    for (int i = 0; i < CW_CHILD_COUNT; i++)
+        cost += cost_of(k, node->children[i]);
+    return cost < MAX_RECOMPUTED_NODES ? cost : MAX_RECOMPUTED_NODES;
+}
+
+static bool note_carried(void *state, cw_node *node)
+{
+    keeper *k = state;
+    home *h = node->kind == CW_NODE_VARIABLE ? cw_map_get(&k->homes, node->variable) : NULL;
+    if (!h || h->is_carried || h->variable.first_region == k->region)
+        return true;
+    h->is_carried = true;
+    if (h->cost) {
+        int region = k->region;
+        k->region = -1;
+        cw_walk(k->unit, h->variable.declaration->operand, note_carried, k);
+        k->region = region;
+    }
+    return true;
+}
+
+static void find_room(keeper *k, cw_variable *variable)
+{
+    int64_t size = cw_size_of(variable->entity.type);
+    // Checked accesses may go anywhere on the stack, so shared variables are then kept off it.
+    bool is_watched = variable->storage == CW_STORAGE_SHARED && k->unit->request->checks_bounds;
+    if (k->stack_bytes + size <= STACK_BYTES && !is_watched)
+        k->stack_bytes += size;
+    else
+        cw_map_put(&k->unit->arena, &k->block->module->attributes, variable, "static _Thread_local");
+}
+
+static cw_node *declare_array(keeper *k, home *h)
+{
+    cw_unit *unit = k->unit;
+    const cw_variable *variable = h->variable.declaration->variable;
+    const cw_type *element = cw_unqualified(unit, variable->entity.type);
+    if (variable->alignment && cw_size_of(element) % variable->alignment) {
+        cw_record *aligned = cw_c_new_record(unit, variable->entity.at, "cw_aligned");
+        aligned->alignment = variable->alignment;
+        h->wrapper = cw_c_add_field(unit, aligned, "value", element);
+        element = aligned->entity.type;
+    }
+    int bound = k->block->function->max_threads, limit = unit->profile.max_block_threads;
+    h->array = cw_new_stand_in(unit, variable, cw_array_of(unit, element, bound && bound < limit ? bound : limit));
+    h->array->alignment = variable->alignment;
+    find_room(k, h->array);
+    return cw_new_declare(unit, h->array, NULL);
+}
+
+static cw_node *element_of(const keeper *k, const home *h, const cw_token *at)
+{
+    cw_node *element =
+        cw_c_new_index(k->unit, cw_new_use(k->unit, at, h->array), cw_new_use(k->unit, at, k->block->thread));
+    return h->wrapper ? cw_new_member(k->unit, element, h->wrapper) : element;
+}
+
+static cw_node *use_homes(void *state, cw_node *node);
+
+static cw_variable *recompute(keeper *k, home *h)
+{
+    if (h->copy_region == k->region + 1)
+        return h->copy;
+    cw_node *declaration = cw_copy_tree(k->unit, h->variable.declaration);
+    declaration->operand = cw_rewrite(k->unit, declaration->operand, use_homes, k);
+    if (h->copy) // its comments go with the first
+        declaration->first = declaration->last = NULL;
+    h->copy = declaration->variable = cw_copy(&k->unit->arena, declaration->variable, sizeof(cw_variable));
+    h->copy_region = k->region + 1;
+    CW_PUSH(&k->unit->arena, k->recomputed, declaration);
+    return h->copy;
+}
+
+static cw_node *use_homes(void *state, cw_node *node)
+{
+    keeper *k = state;
+    home *h = node->kind == CW_NODE_VARIABLE ? cw_map_get(&k->homes, node->variable) : NULL;
+    if (!h || !h->is_carried)
+        return node;
+    return h->array ? element_of(k, h, node->at) : cw_new_use(k->unit, node->at, recompute(k, h));
+}
+
+// C cannot assign to an array.
+static void copy_initial_array(keeper *k, cw_node_list *into, const home *h, cw_node *declaration)
+{
+    cw_unit *unit = k->unit;
+    cw_variable *initial = declaration->variable;
+    const cw_type *type = initial->entity.type;
+    initial->entity.name = cw_intern_string(unit, "initial");
+    cw_node *to = cw_new_address(unit, element_of(k, h, declaration->at));
+    cw_node *from = cw_new_address(unit, cw_new_use(unit, declaration->at, initial));
+    cw_node *size = cw_new_integer(unit, declaration->at, cw_basic_type(CW_TYPE_INT), cw_size_of(type));
+    cw_function *copy = cw_c_new_native(unit, "memcpy", cw_basic_type(CW_TYPE_VOID));
+    cw_add_header(k->block->module, "<string.h>");
+    CW_PUSH(&unit->arena, *into, declaration);
+    CW_PUSH(&unit->arena, *into,
+            cw_new_statement(unit, cw_c_new_call(unit, declaration->at, copy, CW_NODES(unit, to, from, size))));
+}
+
+static void initialize_element(keeper *k, cw_node_list *into, const home *h, cw_node *declaration)
+{
+    if (!declaration->operand)
+        return;
+    declaration->operand = cw_rewrite(k->unit, declaration->operand, use_homes, k);
+    if (declaration->variable->entity.type->kind == CW_TYPE_ARRAY) {
+        copy_initial_array(k, into, h, declaration);
+        return;
+    }
+    cw_node *statement =
+        cw_new_statement(k->unit, cw_new_assign(k->unit, element_of(k, h, declaration->at), declaration->operand));
+    statement->first = declaration->first;
+    statement->last = declaration->last;
+    CW_PUSH(&k->unit->arena, *into, statement);
+}
+
+static void rewrite_region(keeper *k, cw_node *region)
+{
+    cw_node_list statements = {0};
+    k->recomputed = (cw_node_list){0};
+    CW_EACH (statement, region->list) {
+        const home *h = statement->kind == CW_NODE_DECLARE ? cw_map_get(&k->homes, statement->variable) : NULL;
+        if (!h || !h->is_carried)
+            CW_PUSH(&k->unit->arena, statements, cw_rewrite(k->unit, statement, use_homes, k));
+        else if (h->array)
+            initialize_element(k, &statements, h, statement);
+    }
+    region->list = statements;
+    cw_prepend_statements(k->unit, region, k->recomputed);
+}
+
+void cw_store_thread_variables(cw_block *block)
+{
+    cw_arena *arena = &block->unit->arena;
+    keeper k = {.block = block, .unit = block->unit};
+    CW_EACH (each, block->thread_variables) {
+        cw_variable *variable = each.declaration->variable;
+        home h = {.variable = each};
+        int cost = cost_of(&k, each.declaration->operand);
+        if (cost < MAX_RECOMPUTED_NODES && is_constant(&k, variable))
+            h.cost = cost;
+        // A pointer to it may be used in any region of its scope.
+        h.is_carried = each.last_region > each.first_region && cw_access_to(&block->accesses, variable).escapes;
+        cw_map_put(arena, &k.homes, variable, cw_copy(arena, &h, sizeof h));
+    }
+    for (k.region = 0; k.region < block->regions.count; k.region++)
+        cw_walk(k.unit, block->regions.items[k.region], note_carried, &k);
+
+    CW_EACH (statement, block->function->body->list)
+        if (statement->kind == CW_NODE_DECLARE && statement->variable->storage == CW_STORAGE_SHARED)
+            find_room(&k, statement->variable);
+    cw_node_list arrays = {0};
+    CW_EACH (each, block->thread_variables) {
+        home *h = cw_map_get(&k.homes, each.declaration->variable);
+        if (h->is_carried && !h->cost)
+            CW_PUSH(arena, arrays, declare_array(&k, h));
+    }
+    for (k.region = 0; k.region < block->regions.count; k.region++)
+        rewrite_region(&k, block->regions.items[k.region]);
+    cw_prepend_statements(k.unit, block->function->body, arrays);
+}

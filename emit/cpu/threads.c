@@ -1,0 +1,150 @@
+// Runs the steps of block.h on each kernel, and gives functions the indices that they read.
+
+#include "emit/cpu/block.h"
+#include "emit/cpu/cpu.h"
+#include "emit/cpu/prologue.h"
+#include "emit/spaces/passing.h"
+
+typedef struct indexer {
+    cw_passing passing;
+    cw_variable *indices[CW_GRID_DIM + 1];
+} indexer;
+
+// The threads share the block's parameters, so one that they might change becomes a variable.
+static void separate_parameters(cw_unit *unit, cw_function *kernel)
+{
+    cw_map accesses = {0};
+    cw_note_accesses(unit, &accesses, kernel->body);
+    cw_node_list declarations = {0};
+    CW_EACH (parameter, kernel->parameters) {
+        cw_access access = cw_access_to(&accesses, parameter);
+        if (!access.writes && !access.escapes)
+            continue;
+        const char *name = cw_format(&unit->arena, "initial_%s", parameter->entity.name->text);
+        cw_variable *initial = cw_new_variable(unit, parameter->entity.at, name, parameter->entity.type);
+        initial->is_parameter = true;
+        parameter->is_parameter = false;
+        kernel->parameters.items[parameter_index] = initial;
+        CW_PUSH(&unit->arena, declarations,
+                cw_new_declare(unit, parameter, cw_new_use(unit, parameter->entity.at, initial)));
+    }
+    cw_prepend_statements(unit, kernel->body, declarations);
+}
+
+// `restrict` speaks for one thread, and the threads of a block now share a function.
+static bool drop_restrict(void *state, cw_node *node)
+{
+    if (node->kind == CW_NODE_DECLARE && (node->variable->entity.type->qualifiers & CW_RESTRICT))
+        node->variable->entity.type = cw_unqualified(state, node->variable->entity.type);
+    return !node->type;
+}
+
+static void take_dynamic_shared(cw_c_module *module, cw_c_kernel *kernel)
+{
+    cw_unit *unit = module->unit;
+    cw_function *function = kernel->function;
+    int kept = 0;
+    CW_EACH (slot, kernel->slots) {
+        cw_variable *parameter = function->parameters.items[slot_index];
+        if (slot.kind == CW_SLOT_DYNAMIC_SHARED) {
+            cw_define_dynamic_shared(module, parameter);
+            continue;
+        }
+        if (!parameter->entity.name)
+            parameter->entity.name = cw_intern_string(unit, "unused");
+        kernel->slots.items[kept] = slot;
+        function->parameters.items[kept++] = parameter;
+    }
+    kernel->slots.count = function->parameters.count = kept;
+}
+
+static cw_node *drop_empty_blocks(void *state, cw_node *node)
+{
+    (void)state;
+    int kept = 0;
+    if (node->kind != CW_NODE_BLOCK)
+        return node;
+    CW_EACH (statement, node->list)
+        if (statement->kind != CW_NODE_BLOCK || statement->list.count)
+            node->list.items[kept++] = statement;
+    node->list.count = kept;
+    return node;
+}
+
+static void make_block_function(cw_c_module *module, cw_c_kernel *kernel, cw_variable *thread)
+{
+    cw_unit *unit = module->unit;
+    cw_block block = {.module = module, .unit = unit, .function = kernel->function, .thread = thread};
+    take_dynamic_shared(module, kernel);
+    separate_parameters(unit, block.function);
+    cw_walk(unit, block.function->body, drop_restrict, unit);
+    cw_note_accesses(unit, &block.accesses, block.function->body);
+
+    cw_find_collective(&block);
+    cw_find_uniform(&block);
+    cw_split_regions(&block);
+    cw_store_thread_variables(&block);
+    cw_rewrite(unit, block.function->body, drop_empty_blocks, NULL);
+    CW_EACH (region, block.regions)
+        cw_map_put(&unit->arena, &module->heads, region, "FOR_EACH_THREAD");
+    if (unit->request->checks_bounds)
+        cw_watch_shared_variables(module, block.function);
+}
+
+static cw_node *read_index(void *state, cw_node *node)
+{
+    indexer *in = state;
+    if (node->kind != CW_NODE_THREAD_INDEX)
+        return node;
+    cw_unit *unit = in->passing.module->unit;
+    cw_node *index = cw_new_use(unit, node->at, in->indices[node->index]);
+    return cw_new_member(unit, index, index->type->record->fields.items[node->axis]);
+}
+
+static bool is_index(cw_passing *passing, const cw_variable *variable)
+{
+    const indexer *in = (indexer *)passing;
+    for (int i = 0; i < CW_COUNT(in->indices); i++)
+        if (variable == in->indices[i])
+            return true;
+    return false;
+}
+
+static const cw_type *index_type(cw_passing *passing, const cw_variable *variable)
+{
+    (void)passing;
+    return variable->entity.type;
+}
+
+// FOR_EACH_THREAD declares threadIdx, and reads blockDim whether the kernel does or not.
+static cw_variable *provide_index(cw_passing *passing, cw_c_kernel *kernel, cw_variable *variable)
+{
+    const indexer *in = (indexer *)passing;
+    if (variable == in->indices[CW_THREAD_IDX])
+        return variable;
+    cw_variable *parameter = cw_new_stand_in(passing->module->unit, variable, variable->entity.type);
+    parameter->is_parameter = true;
+    CW_PUSH(&passing->module->unit->arena, kernel->function->parameters, parameter);
+    return parameter;
+}
+
+void cw_make_thread_loops(cw_c_module *module)
+{
+    static const char *const names[] = {"threadIdx", "blockIdx", "blockDim", "gridDim"};
+    cw_unit *unit = module->unit;
+    const cw_type *dim3 = cw_define_thread_loops(module);
+    cw_variable *thread = cw_new_fixed_variable(module, "THREAD", cw_basic_type(CW_TYPE_ULONG));
+    indexer in = {.passing = {module, is_index, index_type, provide_index, {0}}};
+    for (int i = 0; i < CW_COUNT(names); i++)
+        in.indices[i] = cw_new_fixed_variable(module, names[i], dim3);
+
+    cw_inline_barriers(module);
+    CW_EACH (kernel, module->kernels) {
+        make_block_function(module, kernel, thread);
+        cw_use_stand_ins(&in.passing, kernel, cw_new_use(unit, NULL, in.indices[CW_BLOCK_DIM]));
+    }
+    cw_c_collect(module);
+    CW_EACH (function, module->functions)
+        cw_rewrite(unit, function->body, read_index, &in);
+    cw_pass_down(&in.passing);
+}
