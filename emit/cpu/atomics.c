@@ -65,13 +65,14 @@ static bool localize(void *state, cw_node *node)
         if (!access.writes && !access.escapes && points_to_shared(l, node->operand))
             cw_map_put(arena, &l->shared_pointers, node->variable, node);
     }
-    if (node->kind != CW_NODE_CALL || !has_block_form(node->function) || !points_to_shared(l, node->list.items[0]))
+    if (node->kind != CW_NODE_CALL || !has_block_form(node->function) ||
+        !points_to_shared(l, node->list.items[0]))
         return true;
     cw_type_list types = {0};
     CW_EACH (parameter, node->function->parameters)
         CW_PUSH(arena, types, parameter->entity.type);
-    node->function =
-        cw_c_require(l->module, node->at, cw_format(arena, "%s_block", node->function->entity.name->text), types);
+    node->function = cw_c_require(l->module, node->at,
+                                  cw_format(arena, "%s_block", node->function->entity.name->text), types);
     return true;
 }
 

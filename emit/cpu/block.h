@@ -1,8 +1,8 @@
 // The steps by which a kernel becomes the work of one block, and what they hand to each other.
 //
 // Convergence has made sure that all of a block's threads reach a barrier, or none. So the statements that
-// hold barriers, called *collective*, run once for the block. Each stretch of code between them is a *region*,
-// and runs in a loop over the threads.
+// hold barriers, called *collective*, run once for the block. Each stretch of code between them is a
+// *region*, and runs in a loop over the threads.
 #pragma once
 
 #include "emit/spaces/access.h"

@@ -61,7 +61,8 @@ static const cw_node *base_of(const cw_node *place)
 // A mistake in the library's code is the user's call's.
 static int new_site(checker *c, const cw_token *at, const cw_node *base)
 {
-    for (const cw_context *step = c->function->reached_by; step && (!at || at->file->is_builtin); step = step->outer)
+    for (const cw_context *step = c->function->reached_by; step && (!at || at->file->is_builtin);
+         step = step->outer)
         at = step->at;
     const cw_name *name = base ? base->variable->entity.name : NULL;
     return cw_add_fault(c->module->output, at, "bounds", name ? name->text : "");
@@ -109,7 +110,8 @@ static cw_node *check_argument(checker *c, cw_node *argument)
 static bool is_atomic_call(const cw_node *node)
 {
     const cw_entity *callee = node->kind == CW_NODE_CALL ? &node->function->entity : NULL;
-    return callee && callee->is_builtin && callee->name && strncmp(callee->name->text, "atomic", strlen("atomic")) == 0;
+    return callee && callee->is_builtin && callee->name &&
+           strncmp(callee->name->text, "atomic", strlen("atomic")) == 0;
 }
 
 static cw_node *check_value(checker *c, cw_node *node)

@@ -66,7 +66,8 @@ static bool goto_passes_meeting(finder *f, const frame *at)
     if (at->meeting_depth >= around->depth)
         return true;
     // What is left is the stretch between the label and the statement around the jump.
-    return (label->first < jump->first ? span_of(f, around->node) : jump)->meetings_after != label->meetings_after;
+    return (label->first < jump->first ? span_of(f, around->node) : jump)->meetings_after !=
+           label->meetings_after;
 }
 
 static bool passes_meeting(finder *f, const frame *at)

@@ -49,7 +49,8 @@ static cw_function *run_grid(cw_c_module *module, const cw_c_kernel *kernel)
     add_parameter(unit, grid, cw_new_fixed_variable(module, "blockDim", dim3));
     for (int i = kernel->slots.count; i < block->parameters.count; i++) {
         const char *name = block->parameters.items[i]->entity.native;
-        cw_variable *index = cw_new_fixed_variable(module, strcmp(name, "blockIdx") ? name : "THIS_BLOCK", dim3);
+        cw_variable *index =
+            cw_new_fixed_variable(module, strcmp(name, "blockIdx") ? name : "THIS_BLOCK", dim3);
         CW_PUSH(&unit->arena, arguments, cw_new_use(unit, NULL, index));
     }
 
@@ -69,11 +70,13 @@ static cw_function *unpack_arguments(cw_unit *unit, cw_function *grid)
     cw_node_list arguments = {0};
     CW_EACH (parameter, grid->parameters) {
         cw_node *index = cw_new_integer(unit, NULL, cw_basic_type(CW_TYPE_INT), parameter_index);
-        cw_node *pointer = cw_new_cast(unit, cw_pointer_to(unit, cw_unqualified(unit, parameter->entity.type)),
-                                       cw_c_new_index(unit, cw_new_use(unit, NULL, addresses), index));
+        cw_node *pointer =
+            cw_new_cast(unit, cw_pointer_to(unit, cw_unqualified(unit, parameter->entity.type)),
+                        cw_c_new_index(unit, cw_new_use(unit, NULL, addresses), index));
         CW_PUSH(&unit->arena, arguments, cw_new_dereference(unit, pointer));
     }
-    CW_PUSH(&unit->arena, launcher->body->list, cw_new_statement(unit, cw_c_new_call(unit, NULL, grid, arguments)));
+    CW_PUSH(&unit->arena, launcher->body->list,
+            cw_new_statement(unit, cw_c_new_call(unit, NULL, grid, arguments)));
     return launcher;
 }
 
@@ -85,8 +88,8 @@ static void add_build_options(cw_output *output)
     cw_add_build_option(output, "-fsigned-char");
     cw_add_build_option(output, "-fno-math-errno");
     cw_add_build_option(output, "-fno-trapping-math");
-    cw_add_build_option(output,
-                        unit->request->float_mode == CW_FLOAT_STRICT ? "-ffp-contract=off" : "-ffp-contract=fast");
+    cw_add_build_option(output, unit->request->float_mode == CW_FLOAT_STRICT ? "-ffp-contract=off"
+                                                                             : "-ffp-contract=fast");
     if (unit->profile.arch && strcmp(unit->profile.arch, "portable") != 0)
         cw_add_build_option(output, cw_format(&output->unit->arena, "-march=%s", unit->profile.arch));
     if (cw_uses_openmp(unit))
@@ -104,7 +107,8 @@ void cw_add_grid_loops(cw_c_module *module)
         cw_function *block = kernel->function;
         kernel->function = run_grid(module, kernel);
         kernel->launcher = unpack_arguments(unit, kernel->function);
-        block->entity.name = cw_intern_string(unit, cw_format(&unit->arena, "%s_block", block->entity.name->text));
+        block->entity.name =
+            cw_intern_string(unit, cw_format(&unit->arena, "%s_block", block->entity.name->text));
         block->is_kernel = false;
     }
 }

@@ -67,7 +67,8 @@ static void hand_over(expansion *e, cw_node_list *into, const cw_node *statement
 static cw_node *adapt_body(void *state, cw_node *node)
 {
     expansion *e = state;
-    const cw_node *argument = node->kind == CW_NODE_VARIABLE ? cw_map_get(&e->arguments, node->variable) : NULL;
+    const cw_node *argument =
+        node->kind == CW_NODE_VARIABLE ? cw_map_get(&e->arguments, node->variable) : NULL;
     if (argument)
         return cw_copy_tree(e->unit, argument);
     if (node->kind == CW_NODE_DEREFERENCE && node->operand->kind == CW_NODE_ADDRESS)

@@ -32,18 +32,22 @@ static const char watcher_text[] =
     "// The runtime checks each access, and must set this pointer before a launch.\n"
     "_Thread_local struct cw_watcher {\n"
     "    " EXPANDED(CW_WATCHER_FIELDS) "\n"
-    "} *" CW_WATCHER_SYMBOL ";\n"
-    "\n"
-    "#define cw_enter(part, index) (void)memcpy(" CW_WATCHER_SYMBOL "->part, &index, sizeof(cw_dim3))\n"
-    "#define cw_watch(name, address, size) \\\n"
-    "    " CW_WATCHER_SYMBOL "->watch(" CW_WATCHER_SYMBOL ", name, (size_t)(address), size)\n"
-    "\n"
-    "__attribute__((always_inline, artificial)) static inline void *\n"
-    "cw_checked(const volatile void *base, size_t extent, const volatile void *address, size_t size, int site)\n"
-    "{\n"
-    "    " CW_WATCHER_SYMBOL "->check(" CW_WATCHER_SYMBOL ", (size_t)base, extent, (size_t)address, size, site);\n"
-    "    return (void *)address;\n"
-    "}\n";
+                                       "} *" CW_WATCHER_SYMBOL ";\n"
+                                       "\n"
+                                       "#define cw_enter(part, index) (void)memcpy(" CW_WATCHER_SYMBOL
+                                       "->part, &index, sizeof(cw_dim3))\n"
+                                       "#define cw_watch(name, address, size) \\\n"
+                                       "    " CW_WATCHER_SYMBOL "->watch(" CW_WATCHER_SYMBOL
+                                       ", name, (size_t)(address), size)\n"
+                                       "\n"
+                                       "__attribute__((always_inline, artificial)) static inline void *\n"
+                                       "cw_checked(const volatile void *base, size_t extent, const volatile "
+                                       "void *address, size_t size, int site)\n"
+                                       "{\n"
+                                       "    " CW_WATCHER_SYMBOL "->check(" CW_WATCHER_SYMBOL
+                                       ", (size_t)base, extent, (size_t)address, size, site);\n"
+                                       "    return (void *)address;\n"
+                                       "}\n";
 
 static void add_once(cw_c_module *module, const char *paragraph)
 {
@@ -81,7 +85,8 @@ const cw_type *cw_define_thread_loops(cw_c_module *module)
     bool is_watched = unit->request->checks_bounds;
     cw_add_header(module, "<stddef.h>");
     add_once(module, dim3_text);
-    add_once(module, cw_format(&unit->arena, thread_loops_text, is_watched ? "cw_enter(thread, threadIdx), " : ""));
+    add_once(module,
+             cw_format(&unit->arena, thread_loops_text, is_watched ? "cw_enter(thread, threadIdx), " : ""));
     reserve(module, (const char *[]){"cw_dim3", "FOR_EACH_THREAD", NULL});
 
     cw_record *dim3 = cw_c_new_record(unit, NULL, "cw_dim3");
@@ -114,5 +119,6 @@ void cw_define_watcher(cw_c_module *module)
 {
     cw_add_header(module, "<string.h>");
     add_once(module, watcher_text);
-    reserve(module, (const char *[]){CW_WATCHER_SYMBOL, "cw_watcher", "cw_enter", "cw_watch", "cw_checked", NULL});
+    reserve(module,
+            (const char *[]){CW_WATCHER_SYMBOL, "cw_watcher", "cw_enter", "cw_watch", "cw_checked", NULL});
 }

@@ -5,8 +5,8 @@
 //         __syncthreads();                   }
 //     }
 //
-// A thread that jumps out of a region goes no further in it. If other regions lie before the jump's target, it
-// also sets a flag of its own, which keeps it out of them.
+// A thread that jumps out of a region goes no further in it. If other regions lie before the jump's target,
+// it also sets a flag of its own, which keeps it out of them.
 
 #include "emit/cpu/block.h"
 #include "emit/spaces/passing.h"
@@ -29,7 +29,7 @@ typedef struct splitter {
     cw_arena *arena;
     CW_LIST(absence) absences; // of the threads that are on their way to a target
     cw_variable_list flags;
-    cw_map gotos;     // labels that a goto still names
+    cw_map gotos; // labels that a goto still names
 } splitter;
 
 // The statements that one block's list becomes.
@@ -104,7 +104,8 @@ static bool redirect_jumps(void *state, cw_node *node)
         const void *target = cw_map_get(&s->block->targets, statement);
         if (target && !cw_map_get(&c->inside, target)) {
             if (!arrives(c->at_end, target))
-                CW_PUSH(s->arena, statements, set_flag(s->unit, statement->at, flag_for(s, target, statement), true));
+                CW_PUSH(s->arena, statements,
+                        set_flag(s->unit, statement->at, flag_for(s, target, statement), true));
             bool is_nested = cw_map_get(&c->nested, statement);
             if (is_nested && !c->next_thread)
                 c->next_thread = cw_new_label_named(s->unit, "next_thread");
@@ -127,7 +128,8 @@ static void close_region(splitter *s, writer *w, const arrival *at_end)
     CW_EACH (each, s->absences)
         CW_PUSH(s->arena, statements,
                 cw_c_new_if(unit, cw_new_use(unit, NULL, each.flag),
-                            CW_NODES(unit, cw_new_node(unit, CW_NODE_CONTINUE, NULL, NULL)), (cw_node_list){0}));
+                            CW_NODES(unit, cw_new_node(unit, CW_NODE_CONTINUE, NULL, NULL)),
+                            (cw_node_list){0}));
     CW_EACH (statement, w->run)
         CW_PUSH(s->arena, statements, statement);
     cw_node *region = cw_c_new_block(unit, w->run.items[0]->at, statements);
@@ -166,7 +168,8 @@ static void add_simple(splitter *s, writer *w, cw_node *statement)
     if (!cw_runs_once(block, statement)) {
         CW_PUSH(s->arena, w->run, statement);
         if (statement->kind == CW_NODE_DECLARE)
-            CW_PUSH(s->arena, block->thread_variables, (cw_thread_variable){statement, block->regions.count, -1});
+            CW_PUSH(s->arena, block->thread_variables,
+                    (cw_thread_variable){statement, block->regions.count, -1});
     } else if (statement->kind == CW_NODE_DECLARE) {
         // The region so far cannot have changed what this reads, so it need not end here.
         CW_PUSH(s->arena, w->done, statement);
@@ -326,7 +329,8 @@ static void split_list(splitter *s, writer *w, cw_node_list statements, const ar
 {
     CW_EACH (statement, statements) {
         cw_guard_stack(s->unit, statement->at);
-        const cw_node *next = statement_index + 1 < statements.count ? statements.items[statement_index + 1] : NULL;
+        const cw_node *next =
+            statement_index + 1 < statements.count ? statements.items[statement_index + 1] : NULL;
         arrival next_label = {next && next->kind == CW_NODE_LABEL ? next->label : NULL, NULL};
         bool is_collective = cw_is_collective(s->block, statement);
         if (statement->kind == CW_NODE_LABEL && (is_collective || is_awaited(s, statement->label))) {
@@ -366,7 +370,8 @@ static void clear_flags(splitter *s)
     cw_block *block = s->block;
     cw_node_list declarations = {0};
     CW_EACH (flag, s->flags) {
-        cw_node *declaration = cw_new_declare(s->unit, flag, cw_new_integer(s->unit, NULL, flag->entity.type, 0));
+        cw_node *declaration =
+            cw_new_declare(s->unit, flag, cw_new_integer(s->unit, NULL, flag->entity.type, 0));
         cw_note_accesses(s->unit, &block->accesses, set_flag(s->unit, NULL, flag, true));
         CW_PUSH(s->arena, declarations, declaration);
         CW_PUSH(s->arena, block->thread_variables,

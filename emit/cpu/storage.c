@@ -2,6 +2,7 @@
 // the thread's index is computed again in each region; any other becomes an array with an element per thread.
 
 #include "emit/cpu/block.h"
+#include "emit/cpu/prologue.h"
 #include "emit/spaces/passing.h"
 
 enum {
@@ -132,7 +133,8 @@ static cw_node *declare_array(keeper *k, home *h)
         element = aligned->entity.type;
     }
     int bound = k->block->function->max_threads, limit = unit->profile.max_block_threads;
-    h->array = cw_new_stand_in(unit, variable, cw_array_of(unit, element, bound && bound < limit ? bound : limit));
+    h->array =
+        cw_new_stand_in(unit, variable, cw_array_of(unit, element, bound && bound < limit ? bound : limit));
     h->array->alignment = variable->alignment;
     find_room(k, h->array);
     return cw_new_declare(unit, h->array, NULL);
@@ -183,8 +185,9 @@ static void copy_initial_array(keeper *k, cw_node_list *into, const home *h, cw_
     cw_function *copy = cw_c_new_native(unit, "memcpy", cw_basic_type(CW_TYPE_VOID));
     cw_add_header(k->block->module, "<string.h>");
     CW_PUSH(&unit->arena, *into, declaration);
-    CW_PUSH(&unit->arena, *into,
-            cw_new_statement(unit, cw_c_new_call(unit, declaration->at, copy, CW_NODES(unit, to, from, size))));
+    CW_PUSH(
+        &unit->arena, *into,
+        cw_new_statement(unit, cw_c_new_call(unit, declaration->at, copy, CW_NODES(unit, to, from, size))));
 }
 
 static void initialize_element(keeper *k, cw_node_list *into, const home *h, cw_node *declaration)
@@ -196,8 +199,8 @@ static void initialize_element(keeper *k, cw_node_list *into, const home *h, cw_
         copy_initial_array(k, into, h, declaration);
         return;
     }
-    cw_node *statement =
-        cw_new_statement(k->unit, cw_new_assign(k->unit, element_of(k, h, declaration->at), declaration->operand));
+    cw_node *statement = cw_new_statement(
+        k->unit, cw_new_assign(k->unit, element_of(k, h, declaration->at), declaration->operand));
     statement->first = declaration->first;
     statement->last = declaration->last;
     CW_PUSH(&k->unit->arena, *into, statement);
@@ -208,7 +211,8 @@ static void rewrite_region(keeper *k, cw_node *region)
     cw_node_list statements = {0};
     k->recomputed = (cw_node_list){0};
     CW_EACH (statement, region->list) {
-        const home *h = statement->kind == CW_NODE_DECLARE ? cw_map_get(&k->homes, statement->variable) : NULL;
+        const home *h =
+            statement->kind == CW_NODE_DECLARE ? cw_map_get(&k->homes, statement->variable) : NULL;
         if (!h || !h->is_carried)
             CW_PUSH(&k->unit->arena, statements, cw_rewrite(k->unit, statement, use_homes, k));
         else if (h->array)
@@ -229,7 +233,8 @@ void cw_store_thread_variables(cw_block *block)
         if (cost < MAX_RECOMPUTED_NODES && is_constant(&k, variable))
             h.cost = cost;
         // A pointer to it may be used in any region of its scope.
-        h.is_carried = each.last_region > each.first_region && cw_access_to(&block->accesses, variable).escapes;
+        h.is_carried =
+            each.last_region > each.first_region && cw_access_to(&block->accesses, variable).escapes;
         cw_map_put(arena, &k.homes, variable, cw_copy(arena, &h, sizeof h));
     }
     for (k.region = 0; k.region < block->regions.count; k.region++)

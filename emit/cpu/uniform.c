@@ -23,8 +23,8 @@ static bool is_uniform_address(const cw_block *block, const cw_node *place)
     if (place->kind == CW_NODE_VARIABLE)
         return place->variable->storage != CW_STORAGE_AUTOMATIC;
     bool is_indirect = place->kind == CW_NODE_DEREFERENCE || place->kind == CW_NODE_INDEX;
-    return place->kind == CW_NODE_STRING ||
-           (is_indirect && cw_is_uniform_value(block, place->left) && cw_is_uniform_value(block, place->right));
+    return place->kind == CW_NODE_STRING || (is_indirect && cw_is_uniform_value(block, place->left) &&
+                                             cw_is_uniform_value(block, place->right));
 }
 
 bool cw_is_uniform_value(const cw_block *block, const cw_node *expression)

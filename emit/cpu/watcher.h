@@ -9,7 +9,7 @@
 // `check` returns only if the `size` bytes at `address` may be used. They were reached from `base`: the start
 // of a variable of `extent` bytes, or if that is 0, any pointer. `site` counts in the translation's faults.
 // `watch` announces a __shared__ variable; a size of 0 stands for that of the launch's dynamic shared memory.
-#define CW_WATCHER_FIELDS                                                                                    \
+#define CW_WATCHER_FIELDS                                                                                  \
     void (*check)(struct cw_watcher *, size_t base, size_t extent, size_t address, size_t size, int site); \
     void (*watch)(struct cw_watcher *, const char *name, size_t address, size_t size);                     \
     unsigned block[3], thread[3];

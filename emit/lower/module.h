@@ -39,6 +39,7 @@
 typedef struct cw_c_kernel {
     cw_function *function;     // the one that is exported; a pass may replace it
     const cw_function *source; // the checker's
+    cw_function *launcher;     // CPU: the entry, which unpacks the arguments and calls `function`
     CW_LIST(cw_slot) slots;    // one for each parameter, at first all VALUE; the printer names them
     unsigned needs;            // cw_capability bits, beyond those that the checked tree shows
     bool is_cooperative;

@@ -27,7 +27,8 @@ typedef struct entry {
 static bool find(cw_device *device, cw_error **error)
 {
     if (device->index > 0)
-        return cw_set_error(error, CW_ERROR_UNAVAILABLE, "there is only one '%s' device", device->target->name);
+        return cw_set_error(error, CW_ERROR_UNAVAILABLE, "there is only one '%s' device",
+                            device->target->name);
     cw_device_info *info = &device->info;
     if (!cw_find_c_compiler(&device->arena, &info->driver, error))
         return false;
@@ -38,7 +39,8 @@ static bool find(cw_device *device, cw_error **error)
         info->model = "this machine's processor";
     cpu_set_t cores;
     bool is_parallel = cw_target_distance(device->target, cw_find_target(NULL, "parallel")) >= 0;
-    info->processor_count = is_parallel && sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    info->processor_count =
+        is_parallel && sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
     info->memory_bytes = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
     info->max_shared_bytes = CW_CPU_SHARED_BYTES;
     info->arch = device->profile.arch = "native";
@@ -66,7 +68,8 @@ static void pin_openmp(void *library)
 {
     Dl_info found;
     void *function = dlsym(library, "omp_get_max_threads");
-    void *openmp = function && dladdr(function, &found) ? dlopen(found.dli_fname, RTLD_NOW | RTLD_NODELETE) : NULL;
+    void *openmp =
+        function && dladdr(function, &found) ? dlopen(found.dli_fname, RTLD_NOW | RTLD_NODELETE) : NULL;
     if (openmp)
         dlclose(openmp);
 }
@@ -79,7 +82,8 @@ static bool write_all(int file, const unsigned char *bytes, size_t size)
     return true;
 }
 
-static void *load(cw_device *device, const cw_translation *translation, const cw_binary *binary, cw_error **error)
+static void *load(cw_device *device, const cw_translation *translation, const cw_binary *binary,
+                  cw_error **error)
 {
     (void)translation;
     image *loaded = cw_allocate(sizeof *loaded, error);
@@ -127,7 +131,8 @@ static bool launch(cw_device *device, void *queue, const cw_dispatch *dispatch, 
     const entry *kernel = dispatch->entry;
     int count = dispatch->kernel->slots.count;
     void *usual[USUAL_ARGUMENTS];
-    void **arguments = count + 2 <= USUAL_ARGUMENTS ? usual : cw_allocate(sizeof(void *) * (size_t)(count + 2), error);
+    void **arguments =
+        count + 2 <= USUAL_ARGUMENTS ? usual : cw_allocate(sizeof(void *) * (size_t)(count + 2), error);
     if (!arguments)
         return false;
     for (int i = 0; i < count; i++)
@@ -136,8 +141,8 @@ static bool launch(cw_device *device, void *queue, const cw_dispatch *dispatch, 
     arguments[count + 1] = (void *)dispatch->block;
 
     if (kernel->watched_library)
-        cw_launch_watched(kernel->launcher, arguments, dlsym(kernel->watched_library, CW_WATCHER_SYMBOL), dispatch,
-                          error);
+        cw_launch_watched(kernel->launcher, arguments, dlsym(kernel->watched_library, CW_WATCHER_SYMBOL),
+                          dispatch, error);
     else
         kernel->launcher(arguments);
     if (arguments != usual)

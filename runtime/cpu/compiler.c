@@ -19,8 +19,8 @@ typedef CW_LIST(const char *) word_list;
 
 typedef struct command {
     word_list words;
-    const char *program;    // the first word, found
-    const char *identity;   // of the programs among the words
+    const char *program;  // the first word, found
+    const char *identity; // of the programs among the words
 } command;
 
 typedef struct workshop {
@@ -60,8 +60,8 @@ static void read_command(cw_arena *arena, void *argument)
     CW_EACH (word, c->words) {
         struct stat status;
         const char *path = word[0] == '-' ? NULL : find_program(arena, word, &status);
-        cw_appendf(arena, &identity, "%s %lld %lld ", path ? path : word, path ? (long long)status.st_size : 0,
-                   path ? (long long)status.st_mtime : 0);
+        cw_appendf(arena, &identity, "%s %lld %lld ", path ? path : word,
+                   path ? (long long)status.st_size : 0, path ? (long long)status.st_mtime : 0);
         if (word_index == 0)
             c->program = path;
     }
@@ -144,11 +144,13 @@ static int start_compiler(const workshop *w, pid_t *child)
         return failure;
     failure = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     if (!failure)
-        failure = posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, w->log, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+        failure = posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, w->log,
+                                                   O_WRONLY | O_CREAT | O_TRUNC, 0600);
     if (!failure)
         failure = posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
     if (!failure)
-        failure = posix_spawn(child, w->command.program, &actions, NULL, (char *const *)w->command.words.items, environ);
+        failure = posix_spawn(child, w->command.program, &actions, NULL,
+                              (char *const *)w->command.words.items, environ);
     posix_spawn_file_actions_destroy(&actions);
     return failure;
 }

@@ -16,5 +16,5 @@ typedef void cw_launcher(void *const *arguments);
 
 // Runs a kernel that was built with checked accesses, up to the first that fails. `watcher` is the address of
 // this thread's CW_WATCHER_SYMBOL.
-bool cw_launch_watched(cw_launcher *launcher, void *const *arguments, void *watcher, const cw_dispatch *dispatch,
-                       cw_error **error);
+bool cw_launch_watched(cw_launcher *launcher, void *const *arguments, void *watcher,
+                       const cw_dispatch *dispatch, cw_error **error);

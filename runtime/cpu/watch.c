@@ -41,8 +41,9 @@ static _Noreturn void refuse(watch *w, const cw_region *region, size_t address, 
                          (ptrdiff_t)(address - (size_t)region->address), region->size);
     cw_location location = {access->place.file, access->place.line, access->place.column};
     cw_set_error_at(w->error, CW_ERROR_KERNEL, location,
-                    "access of %zu byte%s %s, in block (%u, %u, %u), thread (%u, %u, %u)", size, size == 1 ? "" : "s",
-                    what, block[0], block[1], block[2], thread[0], thread[1], thread[2]);
+                    "access of %zu byte%s %s, in block (%u, %u, %u), thread (%u, %u, %u)", size,
+                    size == 1 ? "" : "s", what, block[0], block[1], block[2], thread[0], thread[1],
+                    thread[2]);
     longjmp(w->stop, 1);
 }
 
@@ -106,8 +107,8 @@ static void run(watch *w, cw_launcher *launcher, void *const *arguments)
     launcher(arguments);
 }
 
-bool cw_launch_watched(cw_launcher *launcher, void *const *arguments, void *watcher, const cw_dispatch *dispatch,
-                       cw_error **error)
+bool cw_launch_watched(cw_launcher *launcher, void *const *arguments, void *watcher,
+                       const cw_dispatch *dispatch, cw_error **error)
 {
     watch w = {.watcher = {.check = check, .watch = add_region},
                .dispatch = dispatch,
