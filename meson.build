@@ -5,7 +5,7 @@ cc = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', language: 'c')
 root_include = include_directories('.', 'include')
 library_dependencies = [
-    dependency('tree-sitter', version: '>= 0.20.7'),
+    dependency('tree-sitter'), # 0.20.7 or later, whose pkg-config file says 0.6.3
     dependency('libxxhash'),
     dependency('threads'),
     cc.find_library('m'),

@@ -1,1 +1,2 @@
 # Test programs in C. Each folder registers its own with test() or benchmark().
+subdir('front')

@@ -4,7 +4,6 @@
 
 #include <locale.h>
 #include <pthread.h>
-#include <string.h>
 
 #define MIB ((size_t)1 << 20)
 
@@ -131,27 +130,10 @@ static void *run_thread(void *argument)
     return NULL;
 }
 
-static cw_profile complete_profile(cw_profile profile)
-{
-    if (!profile.arch && profile.target)
-        profile.arch = profile.target->default_arch;
-    if (!profile.max_block_threads)
-        profile.max_block_threads = 1024;
-    if (!profile.native_warp_size && profile.target)
-        profile.native_warp_size = profile.target->warp_size;
-    if (!profile.native_warp_size) {
-        // AMD has 64 lanes up to gfx9, and 32 from gfx10 on.
-        bool is_gcn = profile.arch && strncmp(profile.arch, "gfx", 3) == 0 && profile.arch[3] != '1';
-        profile.native_warp_size = is_gcn ? 64 : 32;
-    }
-    return profile;
-}
-
 bool cw_unit_run(cw_unit *unit, const cw_request *request, void (*body)(cw_unit *, void *), void *argument)
 {
-    *unit = (cw_unit){.arena.limit = CW_MAX_MEMORY_MIB * MIB,
-                      .request = request,
-                      .profile = complete_profile(request->profile)};
+    *unit =
+        (cw_unit){.arena.limit = CW_MAX_MEMORY_MIB * MIB, .request = request, .profile = request->profile};
     job job = {unit, body, argument, false};
 
     pthread_attr_t attributes;

@@ -1,1 +1,2 @@
-translator_sources += files('profile.c', 'target.c')
+target_sources = files('profile.c', 'target.c')
+translator_sources += target_sources

@@ -8,7 +8,3 @@ library_files += files(
   'traits.cuh',
   'typedefs.cuh',
 )
-library_includes += files(
-  'atomics.inc',
-  'macros.inc',
-)

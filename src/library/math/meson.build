@@ -8,6 +8,3 @@ library_files += files(
   'special.cuh',
   'standard.cuh',
 )
-library_includes += files(
-  'shapes.inc',
-)

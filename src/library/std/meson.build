@@ -7,6 +7,3 @@ library_files += files(
   'type_traits.cuh',
   'utility.cuh',
 )
-library_includes += files(
-  'shorthand.inc',
-)

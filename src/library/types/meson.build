@@ -6,7 +6,3 @@ library_files += files(
   'narrowing.cuh',
   'vectors.cuh',
 )
-library_includes += files(
-  'narrow_pair.inc',
-  'narrow_scalar.inc',
-)

@@ -1,0 +1,3 @@
+#define CUDA_VERSION 13000
+#define __cuda_cuda_h__
+#define CUDAAPI

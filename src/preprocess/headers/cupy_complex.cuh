@@ -1,0 +1,26 @@
+#pragma once
+
+using thrust::complex;
+using thrust::conj;
+using thrust::real;
+using thrust::imag;
+using thrust::arg;
+using thrust::abs;
+using thrust::norm;
+using thrust::exp;
+using thrust::log;
+using thrust::log10;
+using thrust::sqrt;
+using thrust::pow;
+using thrust::sin;
+using thrust::cos;
+using thrust::tan;
+using thrust::sinh;
+using thrust::cosh;
+using thrust::tanh;
+using thrust::asin;
+using thrust::acos;
+using thrust::atan;
+using thrust::asinh;
+using thrust::acosh;
+using thrust::atanh;
