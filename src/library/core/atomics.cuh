@@ -7,9 +7,9 @@
 
 NATIVE(__ATOMIC_RELAXED) constexpr int __cw_relaxed = 0;
 
-#define C_ATOMIC(operation)                                                                \
-    template <class T>                                                                     \
-    [[cw::native("__atomic_" #operation)]] __device__ T __cw_##operation(T *address, T value, int order);
+#define C_ATOMIC(operation) \
+    template <class T>      \
+    NATIVE(__atomic_##operation) __device__ T __cw_##operation(T *address, T value, int order);
 
 C_ATOMIC(fetch_add)
 C_ATOMIC(fetch_sub)
@@ -18,7 +18,8 @@ C_ATOMIC(fetch_or)
 C_ATOMIC(fetch_xor)
 C_ATOMIC(exchange_n)
 template <class T> NATIVE(__atomic_load_n) __device__ T __cw_load_n(T *address, int order);
-template <class T> NATIVE(__sync_val_compare_and_swap) __device__ T __cw_swap_if(T *address, T compare, T value);
+template <class T>
+NATIVE(__sync_val_compare_and_swap) __device__ T __cw_swap_if(T *address, T compare, T value);
 
 // A loop's first guess. A plain read would race with the other threads' atomics.
 template <class Word> __device__ Word __cw_peek(Word *address)
@@ -54,30 +55,30 @@ __device__ unsigned short __cw_swap_half_word_if(unsigned short *address, unsign
 
 #pragma cw cuda_builtin
 
-#define COMPARE_AND_SWAP(T)                                                             \
-    __device__ T atomicCAS(T *address, T compare, T value)                              \
-    {                                                                                   \
-        T old = *address;                                                               \
-        *address = old == compare ? value : old;                                        \
-        return old;                                                                     \
-    }                                                                                   \
-    ON("parallel") __device__ T atomicCAS(T *address, T compare, T value)               \
-    {                                                                                   \
-        return __cw_swap_if(address, compare, value);                                   \
+#define COMPARE_AND_SWAP(T)                                               \
+    __device__ T atomicCAS(T *address, T compare, T value)                \
+    {                                                                     \
+        T old = *address;                                                 \
+        *address = old == compare ? value : old;                          \
+        return old;                                                       \
+    }                                                                     \
+    ON("parallel") __device__ T atomicCAS(T *address, T compare, T value) \
+    {                                                                     \
+        return __cw_swap_if(address, compare, value);                     \
     }
 
-#define NATIVE_COMPARE_AND_SWAP(T, opencl)                                                   \
-    COMPARE_AND_SWAP(T)                                                                      \
-    ON("opencl") NATIVE(opencl) __device__ T atomicCAS(T *address, T compare, T value);      \
-    ON("hip") [[cw::native]] __device__ T atomicCAS(T *address, T compare, T value);         \
-    __device__ T atomicCAS_block(T *address, T compare, T value)                             \
-    {                                                                                        \
-        return atomicCAS(address, compare, value);                                           \
-    }                                                                                        \
-    __device__ T atomicCAS_system(T *address, T compare, T value)                            \
-    {                                                                                        \
-        return atomicCAS(address, compare, value);                                           \
-    }                                                                                        \
+#define NATIVE_COMPARE_AND_SWAP(T, opencl)                                              \
+    COMPARE_AND_SWAP(T)                                                                 \
+    ON("opencl") NATIVE(opencl) __device__ T atomicCAS(T *address, T compare, T value); \
+    ON("hip") [[cw::native]] __device__ T atomicCAS(T *address, T compare, T value);    \
+    __device__ T atomicCAS_block(T *address, T compare, T value)                        \
+    {                                                                                   \
+        return atomicCAS(address, compare, value);                                      \
+    }                                                                                   \
+    __device__ T atomicCAS_system(T *address, T compare, T value)                       \
+    {                                                                                   \
+        return atomicCAS(address, compare, value);                                      \
+    }                                                                                   \
     ON("hip") [[cw::native]] __device__ T atomicCAS_system(T *address, T compare, T value);
 
 NATIVE_COMPARE_AND_SWAP(int, atomic_cmpxchg)
@@ -92,15 +93,15 @@ ON("gpu") __device__ unsigned short atomicCAS(unsigned short *address, unsigned 
 }
 
 // An operation for which every target has an instruction.
-#define DIRECT(T, name, update, opencl, c)                 \
-    ATOMIC(T, T, name, update)                             \
-    ON("opencl") NATIVE(opencl) SIGNATURE(T, name);        \
-    ON("hip") [[cw::native]] SIGNATURE(T, name);           \
-    ON("parallel") SIGNATURE(T, name)                      \
-    {                                                      \
-        if (__cw_is_shared(address))                       \
-            return name##_block(address, value);           \
-        return __cw_##c(address, value, __cw_relaxed);     \
+#define DIRECT(T, name, update, opencl, c)             \
+    ATOMIC(T, T, name, update)                         \
+    ON("opencl") NATIVE(opencl) SIGNATURE(T, name);    \
+    ON("hip") [[cw::native]] SIGNATURE(T, name);       \
+    ON("parallel") SIGNATURE(T, name)                  \
+    {                                                  \
+        if (__cw_is_shared(address))                   \
+            return name##_block(address, value);       \
+        return __cw_##c(address, value, __cw_relaxed); \
     }
 
 // C has no atomic minimum or maximum.
@@ -110,13 +111,13 @@ ON("gpu") __device__ unsigned short atomicCAS(unsigned short *address, unsigned 
     ON("hip") [[cw::native]] SIGNATURE(T, name);    \
     PARALLEL_LOOP(T, T, name, update)
 
-#define INTEGER_ATOMICS(T, Unsigned, prefix)                                      \
-    DIRECT(T, atomicAdd, (T)((Unsigned)old + value), prefix##_add, fetch_add)     \
-    DIRECT(T, atomicExch, value, prefix##_xchg, exchange_n)                       \
-    DIRECT(T, atomicAnd, old & value, prefix##_and, fetch_and)                    \
-    DIRECT(T, atomicOr, old | value, prefix##_or, fetch_or)                       \
-    DIRECT(T, atomicXor, old ^ value, prefix##_xor, fetch_xor)                    \
-    EXTREME(T, atomicMin, min(old, value), prefix##_min)                          \
+#define INTEGER_ATOMICS(T, Unsigned, prefix)                                  \
+    DIRECT(T, atomicAdd, (T)((Unsigned)old + value), prefix##_add, fetch_add) \
+    DIRECT(T, atomicExch, value, prefix##_xchg, exchange_n)                   \
+    DIRECT(T, atomicAnd, old & value, prefix##_and, fetch_and)                \
+    DIRECT(T, atomicOr, old | value, prefix##_or, fetch_or)                   \
+    DIRECT(T, atomicXor, old ^ value, prefix##_xor, fetch_xor)                \
+    EXTREME(T, atomicMin, min(old, value), prefix##_min)                      \
     EXTREME(T, atomicMax, max(old, value), prefix##_max)
 
 INTEGER_ATOMICS(int, unsigned, atomic)
@@ -126,9 +127,9 @@ DIRECT(int, atomicSub, (int)((unsigned)old - value), atomic_sub, fetch_sub)
 DIRECT(unsigned, atomicSub, old - value, atomic_sub, fetch_sub)
 
 // HIP 5 has no atomics on signed 64-bit integers.
-#define SIGNED_64(name, update, opencl)                                                       \
-    ATOMIC(long long, unsigned long long, name, update)                                       \
-    ON("opencl") NATIVE(opencl) SIGNATURE(long long, name);                                   \
+#define SIGNED_64(name, update, opencl)                                                         \
+    ATOMIC(long long, unsigned long long, name, update)                                         \
+    ON("opencl") NATIVE(opencl) SIGNATURE(long long, name);                                     \
     ON("hip") SIGNATURE(long long, name) LOOP(long long, unsigned long long, atomicCAS, update) \
     PARALLEL_LOOP(long long, unsigned long long, name, update)
 
@@ -139,10 +140,10 @@ SIGNED_64(atomicOr, old | value, atom_or)
 SIGNED_64(atomicXor, old ^ value, atom_xor)
 
 // An operation for which only HIP has a function.
-#define LOOPED(T, Word, name, update)                                  \
-    ATOMIC(T, Word, name, update)                                      \
-    ON("opencl") SIGNATURE(T, name) LOOP(T, Word, atomicCAS, update)   \
-    ON("hip") [[cw::native]] SIGNATURE(T, name);                       \
+#define LOOPED(T, Word, name, update)                                \
+    ATOMIC(T, Word, name, update)                                    \
+    ON("opencl") SIGNATURE(T, name) LOOP(T, Word, atomicCAS, update) \
+    ON("hip") [[cw::native]] SIGNATURE(T, name);                     \
     PARALLEL_LOOP(T, Word, name, update)
 
 LOOPED(unsigned, unsigned, atomicInc, old >= value ? 0 : old + 1)
@@ -156,17 +157,17 @@ ON("hip") [[cw::native]] SIGNATURE(float, atomicExch);
 PARALLEL_LOOP(float, unsigned, atomicExch, value)
 
 // As on CUDA, these are atomic for each element and not for the whole.
-#define VECTOR_ADD(name)                                                                                 \
-    SIGNATURE(float2, name)                                                                              \
-    {                                                                                                    \
-        float *elements = (float *)address;                                                              \
-        return make_float2(name(elements, value.x), name(elements + 1, value.y));                        \
-    }                                                                                                    \
-    SIGNATURE(float4, name)                                                                              \
-    {                                                                                                    \
-        float *elements = (float *)address;                                                              \
-        return make_float4(name(elements, value.x), name(elements + 1, value.y),                         \
-                           name(elements + 2, value.z), name(elements + 3, value.w));                    \
+#define VECTOR_ADD(name)                                                              \
+    SIGNATURE(float2, name)                                                           \
+    {                                                                                 \
+        float *elements = (float *)address;                                           \
+        return make_float2(name(elements, value.x), name(elements + 1, value.y));     \
+    }                                                                                 \
+    SIGNATURE(float4, name)                                                           \
+    {                                                                                 \
+        float *elements = (float *)address;                                           \
+        return make_float4(name(elements, value.x), name(elements + 1, value.y),      \
+                           name(elements + 2, value.z), name(elements + 3, value.w)); \
     }
 
 VECTOR_ADD(atomicAdd)

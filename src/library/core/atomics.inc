@@ -9,14 +9,14 @@
     }
 
 // Compares bits and not values, or a NaN would loop for ever.
-#define RETRY(T, Word, swap, update)                                          \
-    Word seen = __cw_peek((Word *)address), expected;                         \
-    T old;                                                                    \
-    do {                                                                      \
-        expected = seen;                                                      \
-        old = __cw_bit_cast<T>(expected);                                     \
+#define RETRY(T, Word, swap, update)                                              \
+    Word seen = __cw_peek((Word *)address), expected;                             \
+    T old;                                                                        \
+    do {                                                                          \
+        expected = seen;                                                          \
+        old = __cw_bit_cast<T>(expected);                                         \
         seen = swap((Word *)address, expected, __cw_bit_cast<Word>((T)(update))); \
-    } while (seen != expected);                                               \
+    } while (seen != expected);                                                   \
     return old;
 
 #define LOOP(T, Word, swap, update)  \
@@ -38,9 +38,9 @@
     }
 
 // The plain function and its two other scopes. A target that runs threads at once overloads the first.
-#define ATOMIC(T, Word, name, update)                    \
-    SIGNATURE(T, name) PLAIN(T, update)                  \
-    SIGNATURE(T, name##_block) PLAIN(T, update)          \
-    ON("gpu") SIGNATURE(T, name##_block) FORWARD(name)   \
-    SIGNATURE(T, name##_system) FORWARD(name)            \
+#define ATOMIC(T, Word, name, update)                  \
+    SIGNATURE(T, name) PLAIN(T, update)                \
+    SIGNATURE(T, name##_block) PLAIN(T, update)        \
+    ON("gpu") SIGNATURE(T, name##_block) FORWARD(name) \
+    SIGNATURE(T, name##_system) FORWARD(name)          \
     ON("hip") SIGNATURE(T, name##_system) LOOP(T, Word, atomicCAS_system, update)

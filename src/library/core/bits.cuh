@@ -24,12 +24,12 @@ template <class T> NATIVE(clz) __device__ T __cw_leading_zeros(T x);
 
 #pragma cw cuda_builtin
 
-#define BIT_CAST(To, name, From, opencl)                       \
-    __device__ To name(From x)                                 \
-    {                                                          \
-        return __cw_bit_cast<To>(x);                           \
-    }                                                          \
-    ON("hip") [[cw::native]] __device__ To name(From x);       \
+#define BIT_CAST(To, name, From, opencl)                 \
+    __device__ To name(From x)                           \
+    {                                                    \
+        return __cw_bit_cast<To>(x);                     \
+    }                                                    \
+    ON("hip") [[cw::native]] __device__ To name(From x); \
     ON("opencl") NATIVE(opencl) __device__ To name(From x);
 
 BIT_CAST(int, __float_as_int, float, as_int)
@@ -134,14 +134,14 @@ __device__ unsigned __byte_perm(unsigned low, unsigned high, unsigned selector)
     return result;
 }
 
-#define FUNNEL_SHIFTS(suffix, count)                                                     \
+#define FUNNEL_SHIFTS(suffix, count)                                                         \
     __device__ unsigned __funnelshift_l##suffix(unsigned low, unsigned high, unsigned shift) \
-    {                                                                                    \
-        return (unsigned)(((unsigned long long)high << 32 | low) << count >> 32);        \
-    }                                                                                    \
+    {                                                                                        \
+        return (unsigned)(((unsigned long long)high << 32 | low) << count >> 32);            \
+    }                                                                                        \
     __device__ unsigned __funnelshift_r##suffix(unsigned low, unsigned high, unsigned shift) \
-    {                                                                                    \
-        return (unsigned)(((unsigned long long)high << 32 | low) >> count);              \
+    {                                                                                        \
+        return (unsigned)(((unsigned long long)high << 32 | low) >> count);                  \
     }
 
 FUNNEL_SHIFTS(, (shift & 31))

@@ -45,16 +45,16 @@ __device__ unsigned get_work_dim()
 }
 
 // The type of grid(2) depends on the value 2, so the checker reads that call as grid<2>().
-#define BY_DIMENSIONS(name, along)                                                         \
-    template <int Dimensions> [[cw::constant_argument]] __device__ auto name()             \
-    {                                                                                      \
-        static_assert(Dimensions >= 1 && Dimensions <= 3, #name " takes 1, 2 or 3");       \
-        if constexpr (Dimensions == 1)                                                     \
-            return along(x);                                                               \
-        else if constexpr (Dimensions == 2)                                                \
-            return make_uint2(along(x), along(y));                                         \
-        else                                                                               \
-            return make_uint3(along(x), along(y), along(z));                               \
+#define BY_DIMENSIONS(name, along)                                                   \
+    template <int Dimensions> [[cw::constant_argument]] __device__ auto name()       \
+    {                                                                                \
+        static_assert(Dimensions >= 1 && Dimensions <= 3, #name " takes 1, 2 or 3"); \
+        if constexpr (Dimensions == 1)                                               \
+            return along(x);                                                         \
+        else if constexpr (Dimensions == 2)                                          \
+            return make_uint2(along(x), along(y));                                   \
+        else                                                                         \
+            return make_uint3(along(x), along(y), along(z));                         \
     }
 
 #define POSITION(axis) blockIdx.axis * blockDim.axis + threadIdx.axis

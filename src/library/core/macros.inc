@@ -5,8 +5,8 @@
 #define JOIN(a, b, c) PASTE(a, b, c)
 
 // Repeats DEFINE for the four rounding modes, by CUDA's suffix and by our name.
-#define EACH_ROUNDING(DEFINE, ...)              \
-    DEFINE(_rn, __cw_to_nearest, __VA_ARGS__)   \
-    DEFINE(_rz, __cw_toward_zero, __VA_ARGS__)  \
-    DEFINE(_ru, __cw_upward, __VA_ARGS__)       \
+#define EACH_ROUNDING(DEFINE, ...)             \
+    DEFINE(_rn, __cw_to_nearest, __VA_ARGS__)  \
+    DEFINE(_rz, __cw_toward_zero, __VA_ARGS__) \
+    DEFINE(_ru, __cw_upward, __VA_ARGS__)      \
     DEFINE(_rd, __cw_downward, __VA_ARGS__)

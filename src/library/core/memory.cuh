@@ -81,12 +81,12 @@ STORE(__stcg)
 STORE(__stcs)
 STORE(__stwt)
 
-#define SPACE_TEST(name, test)                                                                     \
-    [[cw::refuse("this target does not tell address spaces apart")]] __device__ unsigned name(     \
-        const void *address);                                                                      \
-    ON("opencl") __device__ unsigned name(const void *address)                                     \
-    {                                                                                              \
-        return test(address);                                                                      \
+#define SPACE_TEST(name, test)                                                                 \
+    [[cw::refuse("this target does not tell address spaces apart")]] __device__ unsigned name( \
+        const void *address);                                                                  \
+    ON("opencl") __device__ unsigned name(const void *address)                                 \
+    {                                                                                          \
+        return test(address);                                                                  \
     }
 
 SPACE_TEST(__isGlobal, __cw_is_global)
@@ -94,9 +94,9 @@ SPACE_TEST(__isShared, __cw_is_shared)
 SPACE_TEST(__isLocal, __cw_is_private)
 SPACE_TEST(__isConstant, __cw_is_constant)
 
-#define WINDOW(space)                                                                              \
-    [[cw::refuse("its result is an address for PTX")]] __device__ size_t __cvta_generic_to_##space( \
-        const void *address);                                                                      \
+#define WINDOW(space)                                                                                   \
+    [[cw::refuse("its result is an address for PTX")]] __device__ size_t __cvta_generic_to_##space(     \
+        const void *address);                                                                           \
     [[cw::refuse("its argument is an address from PTX")]] __device__ void *__cvta_##space##_to_generic( \
         size_t address);
 

@@ -62,7 +62,8 @@ template <class T> __device__ __cw_exact __cw_unpack(T x)
         unsigned long long bits = __cw_bit_cast<typename Format::Bits>(x), leading = 1ull << fraction_bits;
         int field = (int)((bits & Format::infinity) >> fraction_bits);
         return __cw_normalize({(bits & (leading - 1)) | (field ? leading : 0),
-                               max(field, 1) - Format::bias - fraction_bits, bits >> (Format::width - 1) != 0});
+                               max(field, 1) - Format::bias - fraction_bits,
+                               bits >> (Format::width - 1) != 0});
     }
 }
 
@@ -148,7 +149,8 @@ __device__ __cw_exact __cw_exact_quotient(__cw_exact a, __cw_exact b, int precis
         quotient = quotient << 1 | fits;
         rest = (fits ? rest - b.digits : rest) << 1;
     }
-    return {quotient | (rest != 0), a.exponent - b.exponent - (precision + 2), a.is_negative != b.is_negative};
+    return {quotient | (rest != 0), a.exponent - b.exponent - (precision + 2),
+            a.is_negative != b.is_negative};
 }
 
 // The schoolbook method, which brings down two digits for each digit of the root.
@@ -186,7 +188,8 @@ template <class T> __device__ T __cw_rounded_quotient(T a, T b, __cw_rounding mo
 {
     if (!isfinite(a) || !isfinite(b) || b == 0)
         return a / b;
-    return __cw_round_to<T>(__cw_exact_quotient(__cw_unpack(a), __cw_unpack(b), __cw_format<T>::precision), mode);
+    return __cw_round_to<T>(__cw_exact_quotient(__cw_unpack(a), __cw_unpack(b), __cw_format<T>::precision),
+                            mode);
 }
 
 template <class T> __device__ T __cw_rounded_root(T x, __cw_rounding mode)

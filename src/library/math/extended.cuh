@@ -9,12 +9,12 @@ template <class T> NATIVE(sincos) __device__ T __cw_sine_and_cosine(T x, T *cosi
 #define ORDERED(T, name) __device__ T name(int order, T x)
 
 // One that HIP has too.
-#define EXTENDED(name, value)         \
+#define EXTENDED(name, value)          \
     WRITTEN(UNARY, name, return value) \
     HIP_HAS(UNARY, name, x)
 
 EXTENDED(rsqrt, 1 / sqrt(x))
-EXTENDED(rcbrt, 1 / cbrt(x))
+EXTENDED(rcbrt, __cw_rcbrt(x))
 EXTENDED(exp10, pow((decltype(x))10, x))
 EXTENDED(sinpi, __cw_sinpi(x))
 EXTENDED(cospi, __cw_cospi(x))
@@ -46,27 +46,27 @@ WRITTEN(SINCOS, sincospi, *sine = sinpi(x); *cosine = cospi(x))
 HIP_HAS(SINCOS, sincospi, x, sine, cosine)
 
 // CUDA has no float overloads of the norms.
-#define NORMS(T, f)                                                \
-    __device__ T norm##f(int count, const T *values)               \
-    {                                                              \
-        return __cw_norm<false>(count, values);                    \
-    }                                                              \
-    __device__ T rnorm##f(int count, const T *values)              \
-    {                                                              \
-        return __cw_norm<true>(count, values);                     \
-    }                                                              \
-    OF_OPERANDS(T, rhypot##f, rnorm##f, (T x, T y), x, y)          \
-    OF_OPERANDS(T, norm3d##f, norm##f, (T x, T y, T z), x, y, z)   \
-    OF_OPERANDS(T, rnorm3d##f, rnorm##f, (T x, T y, T z), x, y, z) \
+#define NORMS(T, f)                                                      \
+    __device__ T norm##f(int count, const T *values)                     \
+    {                                                                    \
+        return __cw_norm<false>(count, values);                          \
+    }                                                                    \
+    __device__ T rnorm##f(int count, const T *values)                    \
+    {                                                                    \
+        return __cw_norm<true>(count, values);                           \
+    }                                                                    \
+    OF_OPERANDS(T, rhypot##f, rnorm##f, (T x, T y), x, y)                \
+    OF_OPERANDS(T, norm3d##f, norm##f, (T x, T y, T z), x, y, z)         \
+    OF_OPERANDS(T, rnorm3d##f, rnorm##f, (T x, T y, T z), x, y, z)       \
     OF_OPERANDS(T, norm4d##f, norm##f, (T x, T y, T z, T w), x, y, z, w) \
     OF_OPERANDS(T, rnorm4d##f, rnorm##f, (T x, T y, T z, T w), x, y, z, w)
 
-#define OF_OPERANDS(T, name, of_array, parameters, ...)       \
-    __device__ T name parameters                              \
-    {                                                         \
-        T values[] = {__VA_ARGS__};                           \
-        return of_array(sizeof values / sizeof(T), values);   \
-    }                                                         \
+#define OF_OPERANDS(T, name, of_array, parameters, ...)     \
+    __device__ T name parameters                            \
+    {                                                       \
+        T values[] = {__VA_ARGS__};                         \
+        return of_array(sizeof values / sizeof(T), values); \
+    }                                                       \
     ON("hip") [[cw::native]] __device__ T name parameters;
 
 NORMS(double, )
@@ -83,9 +83,9 @@ __device__ double fdivide(double x, double y)
 }
 
 // OpenCL promises no accuracy at all for native_exp and its kin, so these are the ordinary functions.
-#define FAST(name)                                        \
-    [[cw::native]] UNARY(float, __##name##f);             \
-    ON("opencl") NATIVE(name) UNARY(float, __##name##f);  \
+#define FAST(name)                                       \
+    [[cw::native]] UNARY(float, __##name##f);            \
+    ON("opencl") NATIVE(name) UNARY(float, __##name##f); \
     ON("cpu") NATIVE(name##f) UNARY(float, __##name##f);
 
 FAST(exp)

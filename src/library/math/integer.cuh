@@ -5,57 +5,57 @@ template <class Unsigned, class T> NATIVE(abs) __device__ Unsigned __cw_magnitud
 
 #pragma cw cuda_builtin
 
-#define SAME_TYPE(T, name, comparison)                             \
-    __device__ T name(T a, T b)                                    \
-    {                                                              \
-        return a comparison b ? a : b;                             \
-    }                                                              \
+#define SAME_TYPE(T, name, comparison) \
+    __device__ T name(T a, T b)        \
+    {                                  \
+        return a comparison b ? a : b; \
+    }                                  \
     ON("opencl") [[cw::native]] __device__ T name(T a, T b);
 
-#define RENAMED(Result, name, A, B, same_type) \
-    __device__ Result name(A a, B b)           \
-    {                                          \
+#define RENAMED(Result, name, A, B, same_type)  \
+    __device__ Result name(A a, B b)            \
+    {                                           \
         return same_type((Result)a, (Result)b); \
     }
 
 // A signed and an unsigned operand compare as unsigned.
-#define BOTH_SIGNS(T, name, comparison)             \
-    SAME_TYPE(T, name, comparison)                  \
-    SAME_TYPE(unsigned T, name, comparison)         \
-    RENAMED(unsigned T, name, T, unsigned T, name)  \
+#define BOTH_SIGNS(T, name, comparison)            \
+    SAME_TYPE(T, name, comparison)                 \
+    SAME_TYPE(unsigned T, name, comparison)        \
+    RENAMED(unsigned T, name, T, unsigned T, name) \
     RENAMED(unsigned T, name, unsigned T, T, name)
 
-#define REAL(T, name)                                          \
-    RENAMED(T, name, T, T, f##name)                            \
-    ON("hip") [[cw::native]] __device__ T name(T a, T b);      \
+#define REAL(T, name)                                     \
+    RENAMED(T, name, T, T, f##name)                       \
+    ON("hip") [[cw::native]] __device__ T name(T a, T b); \
     ON("opencl") NATIVE(f##name) __device__ T name(T a, T b);
 
-#define EXTREME(name, comparison)                                                           \
-    BOTH_SIGNS(int, name, comparison)                                                       \
-    BOTH_SIGNS(long, name, comparison)                                                      \
-    BOTH_SIGNS(long long, name, comparison)                                                 \
-    ON("hip") [[cw::native]] __device__ int name(int a, int b);                             \
-    REAL(float, name)                                                                       \
-    REAL(double, name)                                                                      \
-    RENAMED(double, name, float, double, name)                                              \
-    RENAMED(double, name, double, float, name)                                              \
-    RENAMED(unsigned, u##name, unsigned, unsigned, name)                                    \
-    RENAMED(long long, ll##name, long long, long long, name)                                \
+#define EXTREME(name, comparison)                               \
+    BOTH_SIGNS(int, name, comparison)                           \
+    BOTH_SIGNS(long, name, comparison)                          \
+    BOTH_SIGNS(long long, name, comparison)                     \
+    ON("hip") [[cw::native]] __device__ int name(int a, int b); \
+    REAL(float, name)                                           \
+    REAL(double, name)                                          \
+    RENAMED(double, name, float, double, name)                  \
+    RENAMED(double, name, double, float, name)                  \
+    RENAMED(unsigned, u##name, unsigned, unsigned, name)        \
+    RENAMED(long long, ll##name, long long, long long, name)    \
     RENAMED(unsigned long long, ull##name, unsigned long long, unsigned long long, name)
 
 EXTREME(min, <)
 EXTREME(max, >)
 
 // OpenCL's abs returns an unsigned value.
-#define ABSOLUTE(T, name)                              \
-    __device__ T name(T x)                             \
-    {                                                  \
-        return x < 0 ? (T)(0 - (unsigned T)x) : x;     \
-    }                                                  \
-    ON("hip") [[cw::native]] __device__ T name(T x);   \
-    ON("opencl") __device__ T name(T x)                \
-    {                                                  \
-        return (T)__cw_magnitude<unsigned T>(x);       \
+#define ABSOLUTE(T, name)                            \
+    __device__ T name(T x)                           \
+    {                                                \
+        return x < 0 ? (T)(0 - (unsigned T)x) : x;   \
+    }                                                \
+    ON("hip") [[cw::native]] __device__ T name(T x); \
+    ON("opencl") __device__ T name(T x)              \
+    {                                                \
+        return (T)__cw_magnitude<unsigned T>(x);     \
     }
 
 ABSOLUTE(int, abs)
@@ -81,11 +81,11 @@ __device__ unsigned __umul24(unsigned a, unsigned b)
     return (a & 0xffffff) * (b & 0xffffff);
 }
 
-#define THROUGH_64_BITS(T, name, opencl, value)                 \
-    __device__ T name(T a, T b)                                 \
-    {                                                           \
-        return (T)(value);                                      \
-    }                                                           \
+#define THROUGH_64_BITS(T, name, opencl, value) \
+    __device__ T name(T a, T b)                 \
+    {                                           \
+        return (T)(value);                      \
+    }                                           \
     ON("opencl") NATIVE(opencl) __device__ T name(T a, T b);
 
 THROUGH_64_BITS(int, __mulhi, mul_hi, (long long)a * b >> 32)
@@ -101,7 +101,8 @@ __device__ unsigned long long __umul64hi(unsigned long long a, unsigned long lon
     unsigned long long middle = a_high * b_low + (a_low * b_low >> 32);
     return a_high * b_high + (middle >> 32) + ((a_low * b_high + (unsigned)middle) >> 32);
 }
-ON("opencl") NATIVE(mul_hi) __device__ unsigned long long __umul64hi(unsigned long long a, unsigned long long b);
+ON("opencl") NATIVE(mul_hi)
+__device__ unsigned long long __umul64hi(unsigned long long a, unsigned long long b);
 
 __device__ long long __mul64hi(long long a, long long b)
 {

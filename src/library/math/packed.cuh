@@ -26,16 +26,16 @@ template <class Lane> __device__ int __cw_clamp_to(int value)
 #define LANES_3 LANES_2, c = __cw_lane<Lane>(z, i)
 
 // Sums `term` over the lanes, which it knows as a, b and c.
-#define OVER_LANES(name, Type, operands, term)                \
-    __device__ unsigned name(OPERANDS_##operands)             \
-    {                                                         \
-        typedef Type Lane;                                    \
-        unsigned result = 0;                                  \
-        for (int i = 0; i < 4 / (int)sizeof(Lane); i++) {     \
-            int LANES_##operands;                             \
-            result += term;                                   \
-        }                                                     \
-        return result;                                        \
+#define OVER_LANES(name, Type, operands, term)            \
+    __device__ unsigned name(OPERANDS_##operands)         \
+    {                                                     \
+        typedef Type Lane;                                \
+        unsigned result = 0;                              \
+        for (int i = 0; i < 4 / (int)sizeof(Lane); i++) { \
+            int LANES_##operands;                         \
+            result += term;                               \
+        }                                                 \
+        return result;                                    \
     }
 
 #define LANEWISE(name, Type, operands, value) OVER_LANES(name, Type, operands, __cw_in_lane<Lane>(value, i))
@@ -81,61 +81,61 @@ COMPARISONS(__vcmp, -1)
 COMPARISONS(__vset, 1)
 
 // The dynamic-programming instructions. Their sums wrap.
-#define WHOLE_WORD(T, name, value)    \
-    __device__ T name(T a, T b, T c)  \
-    {                                 \
-        typedef T Lane;               \
-        return value;                 \
+#define WHOLE_WORD(T, name, value)   \
+    __device__ T name(T a, T b, T c) \
+    {                                \
+        typedef T Lane;              \
+        return value;                \
     }
 
-#define THREE_WAY(name, value)                          \
-    WHOLE_WORD(int, name##_s32, value)                  \
-    WHOLE_WORD(int, name##_s32_relu, max(value, 0))     \
-    WHOLE_WORD(unsigned, name##_u32, value)             \
-    LANEWISE(name##_s16x2, short, 3, value)             \
+#define THREE_WAY(name, value)                           \
+    WHOLE_WORD(int, name##_s32, value)                   \
+    WHOLE_WORD(int, name##_s32_relu, max(value, 0))      \
+    WHOLE_WORD(unsigned, name##_u32, value)              \
+    LANEWISE(name##_s16x2, short, 3, value)              \
     LANEWISE(name##_s16x2_relu, short, 3, max(value, 0)) \
     LANEWISE(name##_u16x2, unsigned short, 3, value)
 
-#define WITH_PREDICATE(T, Half, name, sign, comparison)                                    \
-    __device__ T __vib##name##_##sign##32(T a, T b, bool *is_first)                        \
-    {                                                                                      \
-        *is_first = a comparison b;                                                        \
-        return name(a, b);                                                                 \
-    }                                                                                      \
+#define WITH_PREDICATE(T, Half, name, sign, comparison)                                         \
+    __device__ T __vib##name##_##sign##32(T a, T b, bool *is_first)                             \
+    {                                                                                           \
+        *is_first = a comparison b;                                                             \
+        return name(a, b);                                                                      \
+    }                                                                                           \
     __device__ unsigned __vib##name##_##sign##16x2(unsigned x, unsigned y, bool *is_high_first, \
-                                                   bool *is_low_first)                     \
-    {                                                                                      \
-        *is_high_first = __cw_lane<Half>(x, 1) comparison __cw_lane<Half>(y, 1);           \
-        *is_low_first = __cw_lane<Half>(x, 0) comparison __cw_lane<Half>(y, 0);            \
-        return __v##name##sign##2(x, y);                                                   \
+                                                   bool *is_low_first)                          \
+    {                                                                                           \
+        *is_high_first = __cw_lane<Half>(x, 1) comparison __cw_lane<Half>(y, 1);                \
+        *is_low_first = __cw_lane<Half>(x, 0) comparison __cw_lane<Half>(y, 0);                 \
+        return __v##name##sign##2(x, y);                                                        \
     }
 
-#define DYNAMIC_PROGRAMMING(name, comparison)                             \
-    THREE_WAY(__vi##name##3, name(name(a, b), c))                         \
-    THREE_WAY(__viadd##name, name((Lane)((unsigned)a + (unsigned)b), c))  \
-    LANEWISE(__vi##name##_s16x2_relu, short, 2, max(name(a, b), 0))       \
-    WITH_PREDICATE(int, short, name, s, comparison)                       \
-    WITH_PREDICATE(unsigned, unsigned short, name, u, comparison)         \
-    __device__ int __vi##name##_s32_relu(int a, int b)                    \
-    {                                                                     \
-        return max(name(a, b), 0);                                        \
+#define DYNAMIC_PROGRAMMING(name, comparison)                            \
+    THREE_WAY(__vi##name##3, name(name(a, b), c))                        \
+    THREE_WAY(__viadd##name, name((Lane)((unsigned)a + (unsigned)b), c)) \
+    LANEWISE(__vi##name##_s16x2_relu, short, 2, max(name(a, b), 0))      \
+    WITH_PREDICATE(int, short, name, s, comparison)                      \
+    WITH_PREDICATE(unsigned, unsigned short, name, u, comparison)        \
+    __device__ int __vi##name##_s32_relu(int a, int b)                   \
+    {                                                                    \
+        return max(name(a, b), 0);                                       \
     }
 
 DYNAMIC_PROGRAMMING(min, <=)
 DYNAMIC_PROGRAMMING(max, >=)
 
 // Adds to `sum` the products of a's lanes with b's bytes from `first` on.
-#define DOT(name, T, Lane, Byte, first, Lanes, Bytes)                                       \
-    __device__ T name(T a, T b, T sum)                                                      \
-    {                                                                                       \
-        unsigned total = sum;                                                               \
-        for (int i = 0; i < 4 / (int)sizeof(Lane); i++)                                     \
-            total += __cw_lane<Lane>(a, i) * __cw_lane<Byte>(b, first + i);                 \
-        return (T)total;                                                                    \
-    }                                                                                       \
-    __device__ T name(Lanes a, Bytes b, T sum)                                              \
-    {                                                                                       \
-        return name(__cw_bit_cast<T>(a), __cw_bit_cast<T>(b), sum);                         \
+#define DOT(name, T, Lane, Byte, first, Lanes, Bytes)                       \
+    __device__ T name(T a, T b, T sum)                                      \
+    {                                                                       \
+        unsigned total = sum;                                               \
+        for (int i = 0; i < 4 / (int)sizeof(Lane); i++)                     \
+            total += __cw_lane<Lane>(a, i) * __cw_lane<Byte>(b, first + i); \
+        return (T)total;                                                    \
+    }                                                                       \
+    __device__ T name(Lanes a, Bytes b, T sum)                              \
+    {                                                                       \
+        return name(__cw_bit_cast<T>(a), __cw_bit_cast<T>(b), sum);         \
     }
 
 DOT(__dp4a, int, signed char, signed char, 0, char4, char4)

@@ -23,31 +23,31 @@ constexpr bool __cw_divides_exactly = __CW_FLOAT_MODE__ != 2 && (sizeof(T) == 8 
         return a operation b;                          \
     }
 
-#define NEAREST(T, prefix, fused)                             \
-    NEVER_FUSED(T, prefix##add_rn, +)                         \
-    NEVER_FUSED(T, prefix##sub_rn, -)                         \
-    NEVER_FUSED(T, prefix##mul_rn, *)                         \
-    __device__ T fused##_rn(T a, T b, T c)                    \
-    {                                                         \
-        return fma(a, b, c);                                  \
-    }                                                         \
-    __device__ T prefix##div_rn(T a, T b)                     \
-    {                                                         \
-        if constexpr (__cw_divides_exactly<T>)                \
-            return a / b;                                     \
-        else                                                  \
+#define NEAREST(T, prefix, fused)                                \
+    NEVER_FUSED(T, prefix##add_rn, +)                            \
+    NEVER_FUSED(T, prefix##sub_rn, -)                            \
+    NEVER_FUSED(T, prefix##mul_rn, *)                            \
+    __device__ T fused##_rn(T a, T b, T c)                       \
+    {                                                            \
+        return fma(a, b, c);                                     \
+    }                                                            \
+    __device__ T prefix##div_rn(T a, T b)                        \
+    {                                                            \
+        if constexpr (__cw_divides_exactly<T>)                   \
+            return a / b;                                        \
+        else                                                     \
             return __cw_rounded_quotient(a, b, __cw_to_nearest); \
-    }                                                         \
-    __device__ T prefix##rcp_rn(T x)                          \
-    {                                                         \
-        return prefix##div_rn(1, x);                          \
-    }                                                         \
-    __device__ T prefix##sqrt_rn(T x)                         \
-    {                                                         \
-        if constexpr (__cw_divides_exactly<T>)                \
-            return sqrt(x);                                   \
-        else                                                  \
-            return __cw_rounded_root(x, __cw_to_nearest);     \
+    }                                                            \
+    __device__ T prefix##rcp_rn(T x)                             \
+    {                                                            \
+        return prefix##div_rn(1, x);                             \
+    }                                                            \
+    __device__ T prefix##sqrt_rn(T x)                            \
+    {                                                            \
+        if constexpr (__cw_divides_exactly<T>)                   \
+            return sqrt(x);                                      \
+        else                                                     \
+            return __cw_rounded_root(x, __cw_to_nearest);        \
     }
 
 #define RETURNING(T, name, parameters, value) \
@@ -56,13 +56,13 @@ constexpr bool __cw_divides_exactly = __CW_FLOAT_MODE__ != 2 && (sizeof(T) == 8 
         return value;                         \
     }
 
-#define DIRECTED(suffix, mode, T, prefix, fused)                                        \
-    RETURNING(T, prefix##add##suffix, (T a, T b), __cw_rounded_fma(a, (T)1, b, mode))   \
-    RETURNING(T, prefix##sub##suffix, (T a, T b), __cw_rounded_fma(a, (T)1, -b, mode))  \
-    RETURNING(T, prefix##mul##suffix, (T a, T b), __cw_rounded_product(a, b, mode))     \
-    RETURNING(T, fused##suffix, (T a, T b, T c), __cw_rounded_fma(a, b, c, mode))       \
-    RETURNING(T, prefix##div##suffix, (T a, T b), __cw_rounded_quotient(a, b, mode))    \
-    RETURNING(T, prefix##rcp##suffix, (T x), __cw_rounded_quotient((T)1, x, mode))      \
+#define DIRECTED(suffix, mode, T, prefix, fused)                                       \
+    RETURNING(T, prefix##add##suffix, (T a, T b), __cw_rounded_fma(a, (T)1, b, mode))  \
+    RETURNING(T, prefix##sub##suffix, (T a, T b), __cw_rounded_fma(a, (T)1, -b, mode)) \
+    RETURNING(T, prefix##mul##suffix, (T a, T b), __cw_rounded_product(a, b, mode))    \
+    RETURNING(T, fused##suffix, (T a, T b, T c), __cw_rounded_fma(a, b, c, mode))      \
+    RETURNING(T, prefix##div##suffix, (T a, T b), __cw_rounded_quotient(a, b, mode))   \
+    RETURNING(T, prefix##rcp##suffix, (T x), __cw_rounded_quotient((T)1, x, mode))     \
     RETURNING(T, prefix##sqrt##suffix, (T x), __cw_rounded_root(x, mode))
 
 #define EACH_DIRECTION(DEFINE, ...)            \
@@ -80,16 +80,16 @@ RETURNING(float, __frsqrt_rn, (float x), __cw_rounded_reciprocal_root(x))
     RETURNING(float, name##suffix, (float a, float b, float c), __cw_rounded_fma(a, b, c, mode))
 EACH_ROUNDING(NEVER_FLUSHED, __fmaf_ieee)
 
-#define TO_INTEGER(name, T, Integer)                                      \
-    RETURNING(Integer, name##_rn, (T x), __cw_saturate<Integer>(rint(x))) \
+#define TO_INTEGER(name, T, Integer)                                       \
+    RETURNING(Integer, name##_rn, (T x), __cw_saturate<Integer>(rint(x)))  \
     RETURNING(Integer, name##_rz, (T x), __cw_saturate<Integer>(trunc(x))) \
-    RETURNING(Integer, name##_ru, (T x), __cw_saturate<Integer>(ceil(x))) \
+    RETURNING(Integer, name##_ru, (T x), __cw_saturate<Integer>(ceil(x)))  \
     RETURNING(Integer, name##_rd, (T x), __cw_saturate<Integer>(floor(x)))
 
-#define TO_INTEGERS(T)                      \
-    TO_INTEGER(__##T##2int, T, int)         \
-    TO_INTEGER(__##T##2uint, T, unsigned)   \
-    TO_INTEGER(__##T##2ll, T, long long)    \
+#define TO_INTEGERS(T)                    \
+    TO_INTEGER(__##T##2int, T, int)       \
+    TO_INTEGER(__##T##2uint, T, unsigned) \
+    TO_INTEGER(__##T##2ll, T, long long)  \
     TO_INTEGER(__##T##2ull, T, unsigned long long)
 
 TO_INTEGERS(float)

@@ -7,11 +7,11 @@
 #define TERNARY(T, name) __device__ T name(T x, T y, T z)
 
 // One that CUDA, HIP, OpenCL and C all have.
-#define STANDARD(SHAPE, name)                      \
-    [[cw::native]] SHAPE(double, name);            \
-    [[cw::native]] SHAPE(float, name);             \
-    [[cw::native]] SHAPE(float, name##f);          \
-    ON("cpu") NATIVE(name##f) SHAPE(float, name);  \
+#define STANDARD(SHAPE, name)                     \
+    [[cw::native]] SHAPE(double, name);           \
+    [[cw::native]] SHAPE(float, name);            \
+    [[cw::native]] SHAPE(float, name##f);         \
+    ON("cpu") NATIVE(name##f) SHAPE(float, name); \
     ON("opencl") NATIVE(name) SHAPE(float, name##f);
 
 // One with the given statements as its body.
@@ -27,10 +27,10 @@
     ON("opencl") NATIVE(spelling) SHAPE(float, name##f);
 
 // Outside the C++ standard HIP has no float overloads, and would compute in double.
-#define HIP_HAS(SHAPE, name, ...)                  \
-    ON("hip") [[cw::native]] SHAPE(double, name);  \
+#define HIP_HAS(SHAPE, name, ...)                   \
+    ON("hip") [[cw::native]] SHAPE(double, name);   \
     ON("hip") [[cw::native]] SHAPE(float, name##f); \
-    ON("hip") SHAPE(float, name)                   \
-    {                                              \
-        return name##f(__VA_ARGS__);               \
+    ON("hip") SHAPE(float, name)                    \
+    {                                               \
+        return name##f(__VA_ARGS__);                \
     }

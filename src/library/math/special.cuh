@@ -25,6 +25,13 @@ template <class T> __device__ T __cw_cospi(T x)
     return __cw_sine_of_turns(x, 1);
 }
 
+// A step of Newton's method makes up for the errors of cbrt and of the division.
+template <class T> __device__ T __cw_rcbrt(T x)
+{
+    T root = 1 / cbrt(x);
+    return x == 0 || isinf(x) ? root : fma(root / 3, fma(-x * root, root * root, (T)1), root);
+}
+
 // Scales by a power of two, so that no square overflows or vanishes.
 template <bool IsReciprocal, class T> __device__ T __cw_norm(int count, const T *values)
 {

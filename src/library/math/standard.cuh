@@ -12,15 +12,15 @@ template <class T> NATIVE(isfinite) __device__ int __cw_c_isfinite(T x);
 
 #pragma cw cuda_builtin
 
-#define EACH_UNARY(DEFINE)                                                                          \
-    DEFINE(sin) DEFINE(cos) DEFINE(tan) DEFINE(asin) DEFINE(acos) DEFINE(atan)                      \
-    DEFINE(sinh) DEFINE(cosh) DEFINE(tanh) DEFINE(asinh) DEFINE(acosh) DEFINE(atanh)                \
-    DEFINE(exp) DEFINE(exp2) DEFINE(expm1) DEFINE(log) DEFINE(log2) DEFINE(log10) DEFINE(log1p)     \
-    DEFINE(logb) DEFINE(sqrt) DEFINE(cbrt) DEFINE(erf) DEFINE(erfc) DEFINE(lgamma) DEFINE(tgamma)   \
+#define EACH_UNARY(DEFINE)                                                                        \
+    DEFINE(sin) DEFINE(cos) DEFINE(tan) DEFINE(asin) DEFINE(acos) DEFINE(atan)                    \
+    DEFINE(sinh) DEFINE(cosh) DEFINE(tanh) DEFINE(asinh) DEFINE(acosh) DEFINE(atanh)              \
+    DEFINE(exp) DEFINE(exp2) DEFINE(expm1) DEFINE(log) DEFINE(log2) DEFINE(log10) DEFINE(log1p)   \
+    DEFINE(logb) DEFINE(sqrt) DEFINE(cbrt) DEFINE(erf) DEFINE(erfc) DEFINE(lgamma) DEFINE(tgamma) \
     DEFINE(fabs) DEFINE(floor) DEFINE(ceil) DEFINE(trunc) DEFINE(round) DEFINE(rint)
 
-#define EACH_BINARY(DEFINE)                                                                \
-    DEFINE(pow) DEFINE(atan2) DEFINE(hypot) DEFINE(fmod) DEFINE(remainder) DEFINE(fdim)    \
+#define EACH_BINARY(DEFINE)                                                             \
+    DEFINE(pow) DEFINE(atan2) DEFINE(hypot) DEFINE(fmod) DEFINE(remainder) DEFINE(fdim) \
     DEFINE(copysign) DEFINE(nextafter) DEFINE(fmin) DEFINE(fmax)
 
 #define STANDARD_UNARY(name) STANDARD(UNARY, name)
@@ -109,11 +109,11 @@ template <class T, __cw_enable_if<__cw_is_number<T>> = 0> __device__ bool isnorm
     return fpclassify(x) == 4;
 }
 
-#define FOR_NUMBERS(Result, name, value)                                                      \
-    template <class X, class Y, __cw_enable_if<__cw_is_number<X> && __cw_is_number<Y>> = 0>   \
-    __device__ Result name(X x, Y y)                                                          \
-    {                                                                                         \
-        return value;                                                                         \
+#define FOR_NUMBERS(Result, name, value)                                                    \
+    template <class X, class Y, __cw_enable_if<__cw_is_number<X> && __cw_is_number<Y>> = 0> \
+    __device__ Result name(X x, Y y)                                                        \
+    {                                                                                       \
+        return value;                                                                       \
     }
 
 FOR_NUMBERS(bool, isgreater, x > y)
@@ -124,10 +124,10 @@ FOR_NUMBERS(bool, islessgreater, x < y || x > y)
 FOR_NUMBERS(bool, isunordered, isnan(x) || isnan(y))
 
 // Unless all arguments are float, C++ computes in double.
-#define FOR_INTEGERS(Result, name, value)                                             \
+#define FOR_INTEGERS(Result, name, value)                                                  \
     template <class T, __cw_enable_if<__cw_is_integer<T>> = 0> __device__ Result name(T x) \
-    {                                                                                 \
-        return value;                                                                 \
+    {                                                                                      \
+        return value;                                                                      \
     }
 
 #define PROMOTING_UNARY(name) FOR_INTEGERS(double, name, name((double)x))
@@ -158,10 +158,10 @@ __device__ double remquo(X x, Y y, int *quotient)
     return remquo((double)x, (double)y, quotient);
 }
 
-#define PROMOTING_FIRST(name, Second)                                                                 \
+#define PROMOTING_FIRST(name, Second)                                                                       \
     template <class T, __cw_enable_if<__cw_is_integer<T>> = 0> __device__ double name(T x, Second exponent) \
-    {                                                                                                 \
-        return name((double)x, exponent);                                                             \
+    {                                                                                                       \
+        return name((double)x, exponent);                                                                   \
     }
 
 PROMOTING_FIRST(ldexp, int)

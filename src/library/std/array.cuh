@@ -3,13 +3,13 @@
 
 namespace std {
 
-#define ACCESSORS(constness)                                                   \
-    RETURNING(constness T &, operator[], (size_t i) constness, elements[i])    \
-    RETURNING(constness T &, at, (size_t i) constness, elements[i])            \
-    RETURNING(constness T &, front, () constness, elements[0])                 \
-    RETURNING(constness T &, back, () constness, elements[N - 1])              \
-    RETURNING(constness T *, data, () constness, elements)                     \
-    RETURNING(constness T *, begin, () constness, elements)                    \
+#define ACCESSORS(constness)                                                \
+    RETURNING(constness T &, operator[], (size_t i) constness, elements[i]) \
+    RETURNING(constness T &, at, (size_t i) constness, elements[i])         \
+    RETURNING(constness T &, front, () constness, elements[0])              \
+    RETURNING(constness T &, back, () constness, elements[N - 1])           \
+    RETURNING(constness T *, data, () constness, elements)                  \
+    RETURNING(constness T *, begin, () constness, elements)                 \
     RETURNING(constness T *, end, () constness, elements + N)
 
 template <class T, size_t N> struct array {
@@ -65,9 +65,9 @@ template <class T, size_t N> struct tuple_size<ARRAY> : integral_constant<size_t
 template <size_t I, class T, size_t N> struct tuple_element<I, ARRAY> : type_identity<T> {};
 GETTERS(ARRAY, whole.elements[I], class T, size_t N)
 
-#define RANGE_FUNCTION(name, of_array)                                                           \
-    template <class T, size_t N> RETURNING(auto, name, (T (&range)[N]), of_array)                \
-    template <class Range>                                                                       \
+#define RANGE_FUNCTION(name, of_array)                                            \
+    template <class T, size_t N> RETURNING(auto, name, (T (&range)[N]), of_array) \
+    template <class Range>                                                        \
     RETURNING(auto, name, (Range &range)->decltype(range.name()), range.name())
 
 RANGE_FUNCTION(begin, range + 0)

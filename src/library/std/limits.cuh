@@ -1,8 +1,8 @@
 // <limits>
-#define CONSTANT(T, name, value)              \
-    __device__ static constexpr T name()      \
-    {                                         \
-        return value;                         \
+#define CONSTANT(T, name, value)         \
+    __device__ static constexpr T name() \
+    {                                    \
+        return value;                    \
     }
 
 namespace std {
@@ -32,35 +32,36 @@ template <class T> struct numeric_limits {
 
 template <class T> struct numeric_limits<const T> : numeric_limits<T> {};
 
-#define REAL(T, Format, smallest, largest, least, step, tiniest, half, infinite, not_a_number)              \
-    template <> struct numeric_limits<T> {                                                                  \
-        static constexpr bool is_specialized = true, is_signed = true, is_bounded = true;                   \
-        static constexpr bool is_integer = false, is_exact = false, is_modulo = false;                      \
-        static constexpr bool is_iec559 = Format::precision != 8;                                           \
-        static constexpr bool has_infinity = true, has_quiet_NaN = true, has_signaling_NaN = true;          \
-        static constexpr int radix = 2, digits = Format::precision;                                         \
-        static constexpr int digits10 = (digits - 1) * 301 / 1000, max_digits10 = 2 + digits * 301 / 1000;  \
-        static constexpr int min_exponent = 2 - Format::bias, max_exponent = Format::bias + 1;              \
-        static constexpr int min_exponent10 = (min_exponent - 1) * 301 / 1000;                              \
-        static constexpr int max_exponent10 = max_exponent * 301 / 1000;                                    \
-                                                                                                            \
-        CONSTANT(T, min, smallest)                                                                          \
-        CONSTANT(T, max, largest)                                                                           \
-        CONSTANT(T, lowest, least)                                                                          \
-        CONSTANT(T, epsilon, step)                                                                          \
-        CONSTANT(T, denorm_min, tiniest)                                                                    \
-        CONSTANT(T, round_error, half)                                                                      \
-        CONSTANT(T, infinity, infinite)                                                                     \
-        CONSTANT(T, quiet_NaN, not_a_number)                                                                \
+#define REAL(T, Format, smallest, largest, least, step, tiniest, half, infinite, not_a_number)             \
+    template <> struct numeric_limits<T> {                                                                 \
+        static constexpr bool is_specialized = true, is_signed = true, is_bounded = true;                  \
+        static constexpr bool is_integer = false, is_exact = false, is_modulo = false;                     \
+        static constexpr bool is_iec559 = Format::precision != 8;                                          \
+        static constexpr bool has_infinity = true, has_quiet_NaN = true, has_signaling_NaN = true;         \
+        static constexpr int radix = 2, digits = Format::precision;                                        \
+        static constexpr int digits10 = (digits - 1) * 301 / 1000, max_digits10 = 2 + digits * 301 / 1000; \
+        static constexpr int min_exponent = 2 - Format::bias, max_exponent = Format::bias + 1;             \
+        static constexpr int min_exponent10 = (min_exponent - 1) * 301 / 1000;                             \
+        static constexpr int max_exponent10 = max_exponent * 301 / 1000;                                   \
+                                                                                                           \
+        CONSTANT(T, min, smallest)                                                                         \
+        CONSTANT(T, max, largest)                                                                          \
+        CONSTANT(T, lowest, least)                                                                         \
+        CONSTANT(T, epsilon, step)                                                                         \
+        CONSTANT(T, denorm_min, tiniest)                                                                   \
+        CONSTANT(T, round_error, half)                                                                     \
+        CONSTANT(T, infinity, infinite)                                                                    \
+        CONSTANT(T, quiet_NaN, not_a_number)                                                               \
     };
 
-REAL(float, __cw_format<float>, 0x1p-126f, 0x1.fffffep127f, -max(), 0x1p-23f, 0x1p-149f, 0.5f, __builtin_inff(),
+REAL(float, __cw_format<float>, 0x1p-126f, 0x1.fffffep127f, -max(), 0x1p-23f, 0x1p-149f, 0.5f,
+     __builtin_inff(),
      __builtin_nanf(""))
 REAL(double, __cw_format<double>, 0x1p-1022, 0x1.fffffffffffffp1023, -max(), 0x1p-52, 0x1p-1074, 0.5,
      __builtin_inf(), __builtin_nan(""))
 
-#define NARROW(T, Format, smallest, largest, step, half)                                              \
-    REAL(T, Format, T##_raw{smallest}, T##_raw{largest}, T##_raw{0x8000 | largest}, T##_raw{step},    \
+#define NARROW(T, Format, smallest, largest, step, half)                                           \
+    REAL(T, Format, T##_raw{smallest}, T##_raw{largest}, T##_raw{0x8000 | largest}, T##_raw{step}, \
          T##_raw{1}, T##_raw{half}, T##_raw{largest + 1}, T##_raw{0x7fff})
 
 NARROW(__half, __cw_half_format, 0x0400, 0x7bff, 0x1400, 0x3800)

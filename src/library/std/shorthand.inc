@@ -5,15 +5,15 @@
         return __VA_ARGS__;                      \
     }
 
-#define ORDERED_BY_LESS(T)                                              \
+#define ORDERED_BY_LESS(T)                                                  \
     friend RETURNING(bool, operator!=, (const T &a, const T &b), !(a == b)) \
     friend RETURNING(bool, operator>, (const T &a, const T &b), b < a)      \
     friend RETURNING(bool, operator<=, (const T &a, const T &b), !(b < a))  \
     friend RETURNING(bool, operator>=, (const T &a, const T &b), !(a < b))
 
 // The three forms of `get`, from the expression for element I of `whole`, and Whole's template parameters.
-#define GETTERS(Whole, element, ...)                                                        \
-    template <size_t I, __VA_ARGS__> RETURNING(auto &, get, (Whole &whole), element)        \
-    template <size_t I, __VA_ARGS__> RETURNING(auto &, get, (const Whole &whole), element)  \
-    template <size_t I, __VA_ARGS__>                                                        \
+#define GETTERS(Whole, element, ...)                                                       \
+    template <size_t I, __VA_ARGS__> RETURNING(auto &, get, (Whole &whole), element)       \
+    template <size_t I, __VA_ARGS__> RETURNING(auto &, get, (const Whole &whole), element) \
+    template <size_t I, __VA_ARGS__>                                                       \
     RETURNING(decltype(auto), get, (Whole &&whole), static_cast<tuple_element_t<I, Whole> &&>(element))

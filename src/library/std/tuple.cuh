@@ -17,10 +17,14 @@ template <class First, class... Rest> struct tuple<First, Rest...> : tuple<Rest.
     First head;
 
     __device__ constexpr tuple() : tuple<Rest...>(), head() {}
-    __device__ constexpr tuple(const First &head, const Rest &...rest) : tuple<Rest...>(rest...), head(head) {}
+    __device__ constexpr tuple(const First &head, const Rest &...rest)
+        : tuple<Rest...>(rest...), head(head)
+    {
+    }
     tuple(const tuple &) = default;
     template <class Other, class... Others, __cw_enable_if<sizeof...(Others) == sizeof...(Rest)> = 0>
-    __device__ constexpr tuple(const tuple<Other, Others...> &other) : tuple<Rest...>(other.tail()), head(other.head)
+    __device__ constexpr tuple(const tuple<Other, Others...> &other)
+        : tuple<Rest...>(other.tail()), head(other.head)
     {
     }
 
@@ -40,7 +44,8 @@ template <class First, class... Rest> struct tuple<First, Rest...> : tuple<Rest.
         tail().assign(other.tail());
     }
     RETURNING(tuple &, operator=, (const tuple &other), assign(other), *this)
-    template <class... Others> RETURNING(tuple &, operator=, (const tuple<Others...> &other), assign(other), *this)
+    template <class... Others>
+    RETURNING(tuple &, operator=, (const tuple<Others...> &other), assign(other), *this)
     template <class A, class B>
     RETURNING(tuple &, operator=, (const PAIR &other), head = other.first, tail().head = other.second, *this)
 

@@ -40,10 +40,10 @@ using conditional_t = typename conditional<Condition, Then, Otherwise>::type;
 
 // Changing types. CASE adds an exception to the rule of a CHANGE.
 
-#define CHANGE(name, ...)                                 \
-    template <class T> struct name {                      \
-        typedef __VA_ARGS__ type;                         \
-    };                                                    \
+#define CHANGE(name, ...)            \
+    template <class T> struct name { \
+        typedef __VA_ARGS__ type;    \
+    };                               \
     template <class T> using name##_t = typename name<T>::type;
 
 #define CASE(name, pattern, ...)              \
@@ -74,19 +74,19 @@ template <class T, size_t N> struct remove_extent<T[N]> : type_identity<T> {};
 CHANGE(remove_all_extents, T) CASE(remove_all_extents, T[], typename remove_all_extents<T>::type)
 template <class T, size_t N> struct remove_all_extents<T[N]> : remove_all_extents<T> {};
 
-CHANGE(decay, conditional_t<is_array_v<remove_reference_t<T>>, remove_extent_t<remove_reference_t<T>> *,
-                            conditional_t<is_function_v<remove_reference_t<T>>, add_pointer_t<T>, remove_cvref_t<T>>>)
+template <class T>
+using __cw_decayed = conditional_t<is_array_v<T>, remove_extent_t<T> *,
+                                   conditional_t<is_function_v<T>, T *, remove_cv_t<T>>>;
+CHANGE(decay, __cw_decayed<remove_reference_t<T>>)
 
 // The one of five integer types that has T's rank.
 template <class T, class Char, class Short, class Int, class Long, class LongLong>
-using __cw_by_rank =
-    conditional_t<sizeof(T) == 1, Char,
-                  conditional_t<sizeof(T) == 2, Short,
-                                conditional_t<sizeof(T) == 4, Int,
-                                              conditional_t<__is_same(T, long long) || __is_same(T, unsigned long long),
-                                                            LongLong, Long>>>>;
+using __cw_by_rank = conditional_t<
+    __is_same(T, long long) || __is_same(T, unsigned long long), LongLong,
+    conditional_t<sizeof(T) == 8, Long,
+                  conditional_t<sizeof(T) == 4, Int, conditional_t<sizeof(T) == 2, Short, Char>>>>;
 
-#define WITH_SIGN(sign)                                                                           \
+#define WITH_SIGN(sign)                                                                              \
     CHANGE(make_##sign, __cw_by_rank<T, sign char, sign short, sign int, sign long, sign long long>) \
     CASE(make_##sign, const T, const typename make_##sign<T>::type)
 
@@ -110,7 +110,7 @@ struct invoke_result : type_identity<invoke_result_t<Function, Arguments...>> {}
 
 // Testing types. A program may specialise the class, so the variable follows it.
 
-#define TEST(name, ...)                                              \
+#define TEST(name, ...)                                               \
     template <class T> struct name : bool_constant<(__VA_ARGS__)> {}; \
     template <class T> constexpr bool name##_v = name<T>::value;
 
@@ -150,18 +150,28 @@ template <class A, class B> constexpr bool is_same_v = __is_same(A, B);
 template <class Base, class Derived> struct is_base_of : bool_constant<__is_base_of(Base, Derived)> {};
 template <class Base, class Derived> constexpr bool is_base_of_v = __is_base_of(Base, Derived);
 
-// A test of whether an expression in A and the pack B is valid.
-#define VALID(name, ...)                                                                              \
-    template <class, class A, class... B> struct __cw_##name : false_type {};                         \
-    template <class A, class... B> struct __cw_##name<decltype((void)(__VA_ARGS__)), A, B...> : true_type {}; \
-    template <class A, class... B> struct name : __cw_##name<void, A, B...> {};                       \
-    template <class A, class... B> constexpr bool name##_v = name<A, B...>::value;
+// Whether an expression in A and the pack B is valid. The first parameter is void.
+#define VALID(name, ...)                                               \
+    template <class, class A, class... B> struct name : false_type {}; \
+    template <class A, class... B> struct name<decltype((void)(__VA_ARGS__)), A, B...> : true_type {};
 
 template <class... Parameters> __device__ void __cw_accept(Parameters...);
 
-VALID(is_convertible, __cw_accept<B...>(declval<A>()))
-VALID(is_constructible, A(declval<B>()...))
-VALID(is_invocable, declval<A>()(declval<B>()...))
+VALID(__cw_converts, __cw_accept<B...>(declval<A>()))
+VALID(__cw_casts, A(declval<B>()...))
+VALID(__cw_calls, declval<A>()(declval<B>()...))
+
+#define RELATION(name, ...)                                                       \
+    template <class A, class... B> struct name : bool_constant<(__VA_ARGS__)> {}; \
+    template <class A, class... B> constexpr bool name##_v = name<A, B...>::value;
+
+RELATION(is_convertible, __cw_converts<void, A, B...>::value)
+RELATION(is_invocable, __cw_calls<void, A, B...>::value)
+
+// Between two scalars A(b) would be a cast, which allows too much.
+RELATION(is_constructible,
+         __cw_casts<void, A, B...>::value &&
+             (is_class_v<A> || ((is_class_v<remove_reference_t<B>> || is_convertible_v<B, A>) && ...)))
 
 template <class... Tests> struct conjunction : true_type {};
 template <class First, class... Rest>

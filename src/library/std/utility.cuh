@@ -3,7 +3,8 @@
 
 namespace std {
 
-template <class T> RETURNING(remove_reference_t<T> &&, move, (T &&x), static_cast<remove_reference_t<T> &&>(x))
+template <class T>
+RETURNING(remove_reference_t<T> &&, move, (T &&x), static_cast<remove_reference_t<T> &&>(x))
 template <class T> RETURNING(T &&, forward, (remove_reference_t<T> &x), static_cast<T &&>(x))
 template <class T> RETURNING(T &&, forward, (remove_reference_t<T> &&x), static_cast<T &&>(x))
 template <class T> RETURNING(const T &, as_const, (T &x), x)
@@ -47,7 +48,8 @@ template <class T, T... Values, bool IsOdd> struct __cw_doubled<integer_sequence
                           integer_sequence<T, Values..., (T)(count + Values)...>>
         type;
 };
-template <class T, size_t N> struct __cw_counted : __cw_doubled<typename __cw_counted<T, N / 2>::type, N % 2 == 1> {};
+template <class T, size_t N>
+struct __cw_counted : __cw_doubled<typename __cw_counted<T, N / 2>::type, N % 2 == 1> {};
 template <class T> struct __cw_counted<T, 0> {
     typedef integer_sequence<T> type;
 };
@@ -61,7 +63,8 @@ template <class T> struct tuple_size;
 template <class T> struct tuple_size<const T> : tuple_size<T> {};
 template <class T> constexpr size_t tuple_size_v = tuple_size<T>::value;
 template <size_t I, class T> struct tuple_element;
-template <size_t I, class T> struct tuple_element<I, const T> : add_const<typename tuple_element<I, T>::type> {};
+template <size_t I, class T>
+struct tuple_element<I, const T> : add_const<typename tuple_element<I, T>::type> {};
 template <size_t I, class T> using tuple_element_t = typename tuple_element<I, T>::type;
 
 template <class A, class B> struct pair {
@@ -78,7 +81,8 @@ template <class A, class B> struct pair {
     {
     }
 
-    friend RETURNING(bool, operator==, (const pair &a, const pair &b), a.first == b.first && a.second == b.second)
+    friend RETURNING(bool, operator==, (const pair &a, const pair &b),
+                     a.first == b.first && a.second == b.second)
     friend RETURNING(bool, operator<, (const pair &a, const pair &b),
                      a.first < b.first || (!(b.first < a.first) && a.second < b.second))
     ORDERED_BY_LESS(pair)

@@ -26,10 +26,10 @@ template <class T> struct [[cw::layout("complex")]] alignas(2 * sizeof(T)) compl
         im = value;
     }
 
-#define COMPOUND(symbol)                                                     \
+#define COMPOUND(symbol)                                                         \
     template <class U> __device__ constexpr complex &operator symbol##=(U other) \
-    {                                                                        \
-        return *this = *this symbol other;                                   \
+    {                                                                            \
+        return *this = *this symbol other;                                       \
     }
 
     COMPOUND(+)
@@ -51,16 +51,18 @@ private:
 #define OF_COMPLEX template <class T, class U>
 #define OF_REAL template <class T, class U, __cw_enable_if<__cw_is_number<U>> = 0>
 
-#define OPERATOR(Result, symbol, both, real_right, real_left)                                    \
-    OF_COMPLEX RETURNING(Result, operator symbol, (complex<T> a, complex<U> b), both)            \
-    OF_REAL RETURNING(Result, operator symbol, (complex<T> a, U b), real_right)                  \
+#define OPERATOR(Result, symbol, both, real_right, real_left)                         \
+    OF_COMPLEX RETURNING(Result, operator symbol, (complex<T> a, complex<U> b), both) \
+    OF_REAL RETURNING(Result, operator symbol, (complex<T> a, U b), real_right)       \
     OF_REAL RETURNING(Result, operator symbol, (U a, complex<T> b), real_left)
 
 #define PARTS(real, imag) PROMOTED(real, imag)
 
-OPERATOR(constexpr PROMOTED, +, PARTS(a.real() + b.real(), a.imag() + b.imag()), PARTS(a.real() + b, a.imag()),
+OPERATOR(constexpr PROMOTED, +, PARTS(a.real() + b.real(), a.imag() + b.imag()),
+         PARTS(a.real() + b, a.imag()),
          PARTS(a + b.real(), b.imag()))
-OPERATOR(constexpr PROMOTED, -, PARTS(a.real() - b.real(), a.imag() - b.imag()), PARTS(a.real() - b, a.imag()),
+OPERATOR(constexpr PROMOTED, -, PARTS(a.real() - b.real(), a.imag() - b.imag()),
+         PARTS(a.real() - b, a.imag()),
          PARTS(a - b.real(), -b.imag()))
 OPERATOR(constexpr PROMOTED, *,
          PARTS(a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()),
@@ -68,7 +70,8 @@ OPERATOR(constexpr PROMOTED, *,
 OPERATOR(PROMOTED, /,
          (__cw_complex_quotient<PROMOTED, decltype(T() + U())>(a.real(), a.imag(), b.real(), b.imag())),
          PARTS(a.real() / b, a.imag() / b), PROMOTED(a) / b)
-OPERATOR(constexpr bool, ==, a.real() == b.real() && a.imag() == b.imag(), a.real() == b && a.imag() == 0, b == a)
+OPERATOR(constexpr bool, ==, a.real() == b.real() && a.imag() == b.imag(), a.real() == b && a.imag() == 0,
+         b == a)
 OPERATOR(constexpr bool, !=, !(a == b), !(a == b), !(a == b))
 
 #define FUNCTION(Result, name, ...) template <class T> RETURNING(Result, name, (complex<T> z), __VA_ARGS__)

@@ -33,10 +33,10 @@ RETURNING(PAIR, NAMED(__float22, 2_rn), (float2 a), MAKE(NARROW(a.x), NARROW(a.y
 RETURNING(float2, NAMED(__, 22float2), (PAIR a), make_float2(WIDEN(a.x), WIDEN(a.y)))
 RETURNING(PAIR, __lowhigh2highlow, (PAIR a), MAKE(a.y, a.x))
 
-#define ELEMENT(side, field)                                                          \
-    RETURNING(float, __##side##2float, (PAIR a), WIDEN(a.field))                      \
-    RETURNING(SCALAR, NAMED(__##side##2, ), (PAIR a), a.field)                        \
-    RETURNING(PAIR, NAMED(__##side##2, 2), (PAIR a), MAKE(a.field, a.field))          \
+#define ELEMENT(side, field)                                                 \
+    RETURNING(float, __##side##2float, (PAIR a), WIDEN(a.field))             \
+    RETURNING(SCALAR, NAMED(__##side##2, ), (PAIR a), a.field)               \
+    RETURNING(PAIR, NAMED(__##side##2, 2), (PAIR a), MAKE(a.field, a.field)) \
     RETURNING(PAIR, NAMED(__##side##s2, 2), (PAIR a, PAIR b), MAKE(a.field, b.field))
 
 ELEMENT(low, x)
@@ -76,11 +76,11 @@ RETURNING(PAIR, __hcmadd, (PAIR a, PAIR b, PAIR c),
 RETURNING(PAIR, __hisnan2, (PAIR a), NAMED(__floats2, 2_rn)(__hisnan(a.x), __hisnan(a.y)))
 
 // A comparison's answer as ones and zeros, as masks, and for both elements together.
-#define PAIR_TEST(name)                                                                                   \
-    RETURNING(PAIR, __h##name##2, (PAIR a, PAIR b),                                                       \
-              NAMED(__floats2, 2_rn)(__h##name(a.x, b.x), __h##name(a.y, b.y)))                           \
-    RETURNING(unsigned, __h##name##2_mask, (PAIR a, PAIR b),                                              \
-              (__h##name(a.x, b.x) ? 0xffffu : 0) | (__h##name(a.y, b.y) ? 0xffff0000u : 0))              \
+#define PAIR_TEST(name)                                                                      \
+    RETURNING(PAIR, __h##name##2, (PAIR a, PAIR b),                                          \
+              NAMED(__floats2, 2_rn)(__h##name(a.x, b.x), __h##name(a.y, b.y)))              \
+    RETURNING(unsigned, __h##name##2_mask, (PAIR a, PAIR b),                                 \
+              (__h##name(a.x, b.x) ? 0xffffu : 0) | (__h##name(a.y, b.y) ? 0xffff0000u : 0)) \
     RETURNING(bool, __hb##name##2, (PAIR a, PAIR b), __h##name(a.x, b.x) && __h##name(a.y, b.y))
 
 #define PAIR_ORDER(name) PAIR_TEST(name) PAIR_TEST(name##u)

@@ -18,42 +18,42 @@
     }
 
 // The operators of T, from its intrinsics.
-#define ARITHMETIC(T, symbol, function)                                         \
-    friend RETURNING(T, operator symbol, (T a, T b), function(a, b))            \
+#define ARITHMETIC(T, symbol, function)                              \
+    friend RETURNING(T, operator symbol, (T a, T b), function(a, b)) \
     friend RETURNING(T &, operator symbol##=, (T &a, T b), a = function(a, b))
 
-#define STEP(T, symbol, function, one)                           \
+#define STEP(T, symbol, function, one)                                   \
     friend RETURNING(T &, operator symbol, (T &a), a = function(a, one)) \
-    friend __device__ T operator symbol(T &a, int)               \
-    {                                                            \
-        T old = a;                                               \
-        a = function(a, one);                                    \
-        return old;                                              \
+    friend __device__ T operator symbol(T &a, int)                       \
+    {                                                                    \
+        T old = a;                                                       \
+        a = function(a, one);                                            \
+        return old;                                                      \
     }
 
 #define COMPARISON(T, symbol, function) friend RETURNING(bool, operator symbol, (T a, T b), function(a, b))
 
-#define OPERATORS(T, width, divide, test, one)                 \
-    ARITHMETIC(T, +, __hadd##width)                            \
-    ARITHMETIC(T, -, __hsub##width)                            \
-    ARITHMETIC(T, *, __hmul##width)                            \
-    ARITHMETIC(T, /, divide)                                   \
-    STEP(T, ++, __hadd##width, one)                            \
-    STEP(T, --, __hsub##width, one)                            \
-    friend RETURNING(T, operator+, (T a), a)                   \
-    friend RETURNING(T, operator-, (T a), __hneg##width(a))    \
-    COMPARISON(T, ==, test##eq##width)                         \
-    COMPARISON(T, !=, test##neu##width)                        \
-    COMPARISON(T, <, test##lt##width)                          \
-    COMPARISON(T, <=, test##le##width)                         \
-    COMPARISON(T, >, test##gt##width)                          \
+#define OPERATORS(T, width, divide, test, one)              \
+    ARITHMETIC(T, +, __hadd##width)                         \
+    ARITHMETIC(T, -, __hsub##width)                         \
+    ARITHMETIC(T, *, __hmul##width)                         \
+    ARITHMETIC(T, /, divide)                                \
+    STEP(T, ++, __hadd##width, one)                         \
+    STEP(T, --, __hsub##width, one)                         \
+    friend RETURNING(T, operator+, (T a), a)                \
+    friend RETURNING(T, operator-, (T a), __hneg##width(a)) \
+    COMPARISON(T, ==, test##eq##width)                      \
+    COMPARISON(T, !=, test##neu##width)                     \
+    COMPARISON(T, <, test##lt##width)                       \
+    COMPARISON(T, <=, test##le##width)                      \
+    COMPARISON(T, >, test##gt##width)                       \
     COMPARISON(T, >=, test##ge##width)
 
-#define CONVERTS(T, stem)                                                 \
-    __device__ SCALAR(T x) : bits(BITS(NAMED(__##stem##2, _rn)(x))) {}    \
-    __device__ operator T() const                                         \
-    {                                                                     \
-        return NAMED(__, 2##stem##_rz)(*this);                            \
+#define CONVERTS(T, stem)                                              \
+    __device__ SCALAR(T x) : bits(BITS(NAMED(__##stem##2, _rn)(x))) {} \
+    __device__ operator T() const                                      \
+    {                                                                  \
+        return NAMED(__, 2##stem##_rz)(*this);                         \
     }
 
 struct alignas(2) RAW {
@@ -119,11 +119,11 @@ FROM(_rd, __cw_downward, float, float)
 
 #define TO(T, ending, whole) RETURNING(T, NAMED(__, ending), (SCALAR x), __cw_saturate<T>(whole(WIDEN(x))))
 
-#define WITH_INTEGER(T, stem)   \
+#define WITH_INTEGER(T, stem)    \
     EACH_ROUNDING(FROM, T, stem) \
-    TO(T, 2##stem##_rn, rintf)  \
-    TO(T, 2##stem##_rz, truncf) \
-    TO(T, 2##stem##_ru, ceilf)  \
+    TO(T, 2##stem##_rn, rintf)   \
+    TO(T, 2##stem##_rz, truncf)  \
+    TO(T, 2##stem##_ru, ceilf)   \
     TO(T, 2##stem##_rd, floorf)
 
 WITH_INTEGER(short, short)
@@ -137,9 +137,9 @@ TO(unsigned char, 2uchar_rz, truncf)
 
 // Arithmetic
 
-#define OPERATION(name, symbol)                                                              \
-    RETURNING(SCALAR, name, (SCALAR a, SCALAR b), NARROW(WIDEN(a) symbol WIDEN(b)))          \
-    RETURNING(SCALAR, name##_rn, (SCALAR a, SCALAR b), name(a, b))                           \
+#define OPERATION(name, symbol)                                                     \
+    RETURNING(SCALAR, name, (SCALAR a, SCALAR b), NARROW(WIDEN(a) symbol WIDEN(b))) \
+    RETURNING(SCALAR, name##_rn, (SCALAR a, SCALAR b), name(a, b))                  \
     RETURNING(SCALAR, name##_sat, (SCALAR a, SCALAR b), NARROW(__saturatef(WIDEN(a) symbol WIDEN(b))))
 
 OPERATION(__hadd, +)
@@ -158,18 +158,18 @@ RETURNING(SCALAR, __hneg, (SCALAR x), FROM_BITS(__hisnan(x) ? __cw_narrow_nan : 
 RETURNING(SCALAR, __habs, (SCALAR x), FROM_BITS(__hisnan(x) ? __cw_narrow_nan : x.bits & 0x7fff))
 
 // Equal operands differ at most in the sign of zero, and -0 counts as the smaller.
-#define EXTREME(name, merge)                                                                          \
-    RETURNING(SCALAR, __h##name, (SCALAR a, SCALAR b),                                                \
-              __heq(a, b) ? FROM_BITS(a.bits merge b.bits) : NARROW(f##name##f(WIDEN(a), WIDEN(b))))  \
-    RETURNING(SCALAR, __h##name##_nan, (SCALAR a, SCALAR b),                                          \
+#define EXTREME(name, merge)                                                                         \
+    RETURNING(SCALAR, __h##name, (SCALAR a, SCALAR b),                                               \
+              __heq(a, b) ? FROM_BITS(a.bits merge b.bits) : NARROW(f##name##f(WIDEN(a), WIDEN(b)))) \
+    RETURNING(SCALAR, __h##name##_nan, (SCALAR a, SCALAR b),                                         \
               __hisnan(a) || __hisnan(b) ? FROM_BITS(__cw_narrow_nan) : __h##name(a, b))
 
 EXTREME(min, |)
 EXTREME(max, &)
 
 // An unordered comparison, with a final u, is also true when an operand is NaN.
-#define ORDER(name, opposite, test)                               \
-    RETURNING(bool, __h##name, (SCALAR a, SCALAR b), test)        \
+#define ORDER(name, opposite, test)                        \
+    RETURNING(bool, __h##name, (SCALAR a, SCALAR b), test) \
     RETURNING(bool, __h##opposite##u, (SCALAR a, SCALAR b), !__h##name(a, b))
 
 ORDER(eq, ne, WIDEN(a) == WIDEN(b))
@@ -179,17 +179,17 @@ ORDER(le, gt, WIDEN(a) <= WIDEN(b))
 ORDER(gt, le, WIDEN(a) > WIDEN(b))
 ORDER(ge, lt, WIDEN(a) >= WIDEN(b))
 
-#define EACH_MATH(DEFINE)                                                                           \
-    DEFINE(trunc, truncf) DEFINE(ceil, ceilf) DEFINE(floor, floorf) DEFINE(rint, rintf)             \
-    DEFINE(sqrt, __fsqrt_rn) DEFINE(rsqrt, rsqrtf) DEFINE(rcp, __frcp_rn) DEFINE(log, logf)         \
-    DEFINE(log2, log2f) DEFINE(log10, log10f) DEFINE(exp, expf) DEFINE(exp2, exp2f)                 \
+#define EACH_MATH(DEFINE)                                                                   \
+    DEFINE(trunc, truncf) DEFINE(ceil, ceilf) DEFINE(floor, floorf) DEFINE(rint, rintf)     \
+    DEFINE(sqrt, __fsqrt_rn) DEFINE(rsqrt, rsqrtf) DEFINE(rcp, __frcp_rn) DEFINE(log, logf) \
+    DEFINE(log2, log2f) DEFINE(log10, log10f) DEFINE(exp, expf) DEFINE(exp2, exp2f)         \
     DEFINE(exp10, exp10f) DEFINE(sin, sinf) DEFINE(cos, cosf) DEFINE(tanh, tanhf) DEFINE(tanh_approx, tanhf)
 
 #define IN_FLOAT(name, function) RETURNING(SCALAR, h##name, (SCALAR x), NARROW(function(WIDEN(x))))
 EACH_MATH(IN_FLOAT)
 
-#define ATOMIC_ADD(T, Word)                                                    \
-    SIGNATURE(T, atomicAdd) PLAIN(T, old + value)                              \
+#define ATOMIC_ADD(T, Word)                       \
+    SIGNATURE(T, atomicAdd) PLAIN(T, old + value) \
     ON("gpu", "parallel") SIGNATURE(T, atomicAdd) LOOP(T, Word, atomicCAS, old + value)
 
 ATOMIC_ADD(SCALAR, unsigned short)

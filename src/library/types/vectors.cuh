@@ -10,27 +10,27 @@
         return {x, y, z, w};                        \
     }
 
-#define SHORTER_VECTORS(name, T, opencl)                                           \
-    struct name##1 {                                                               \
-        T x;                                                                       \
-    };                                                                             \
-    struct [[cw::native(#opencl, "opencl")]] alignas(2 * sizeof(T)) name##2 {      \
-        T x, y;                                                                    \
-    };                                                                             \
-    struct name##3 {                                                               \
-        T x, y, z;                                                                 \
-    };                                                                             \
-    __device__ name##1 make_##name##1(T x)                                         \
-    {                                                                              \
-        return {x};                                                                \
-    }                                                                              \
-    __device__ name##2 make_##name##2(T x, T y)                                    \
-    {                                                                              \
-        return {x, y};                                                             \
-    }                                                                              \
-    __device__ name##3 make_##name##3(T x, T y, T z)                               \
-    {                                                                              \
-        return {x, y, z};                                                          \
+#define SHORTER_VECTORS(name, T, opencl)                                      \
+    struct name##1 {                                                          \
+        T x;                                                                  \
+    };                                                                        \
+    struct [[cw::native(#opencl, "opencl")]] alignas(2 * sizeof(T)) name##2 { \
+        T x, y;                                                               \
+    };                                                                        \
+    struct name##3 {                                                          \
+        T x, y, z;                                                            \
+    };                                                                        \
+    __device__ name##1 make_##name##1(T x)                                    \
+    {                                                                         \
+        return {x};                                                           \
+    }                                                                         \
+    __device__ name##2 make_##name##2(T x, T y)                               \
+    {                                                                         \
+        return {x, y};                                                        \
+    }                                                                         \
+    __device__ name##3 make_##name##3(T x, T y, T z)                          \
+    {                                                                         \
+        return {x, y, z};                                                     \
     }
 
 #define ALSO_IN_OPENCL(name) [[cw::native(#name, "opencl")]]
@@ -39,10 +39,10 @@
     SHORTER_VECTORS(name, T, name##2) \
     VECTOR_OF_4(name##4, T, ALSO_IN_OPENCL(name##4) alignas(4 * sizeof(T)))
 
-#define WIDE(name, T, opencl)                  \
-    SHORTER_VECTORS(name, T, opencl##2)        \
-    VECTOR_OF_4(name##4, T, alignas(16))       \
-    VECTOR_OF_4(name##4_16a, T, alignas(16))   \
+#define WIDE(name, T, opencl)                \
+    SHORTER_VECTORS(name, T, opencl##2)      \
+    VECTOR_OF_4(name##4, T, alignas(16))     \
+    VECTOR_OF_4(name##4_16a, T, alignas(16)) \
     VECTOR_OF_4(name##4_32a, T, alignas(32))
 
 NARROW(char, signed char)
