@@ -25,9 +25,12 @@ def call_of(function):
     if function.name == "printf":
         arguments = ['"%d"', "1"]
     call = f"{function.namespace}::{function.name}({', '.join(arguments)})".lstrip(":")
-    result = function.head.partition(f"{function.name}(")[0].replace("__device__", "").strip()
+    result = function.head.partition("(")[0].strip().removesuffix(function.name)
+    result = result.replace("__device__", "").strip()
     if result == "void" or "*" in result:
         return f"{call};"
+    if result == "bool":  # NVRTC, unlike nvcc, gives isnan and its kin the type int
+        return f"*(int *)memory = {call};"
     return f"static_assert(__is_same(decltype({call}), {result})); *({result} *)(memory + 64) = {call};"
 
 

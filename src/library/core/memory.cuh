@@ -33,6 +33,11 @@ template <class T> __device__ T __cw_load_afresh(const T *address)
     }
 }
 
+__device__ void *__builtin_memcpy(void *to, const void *from, size_t size)
+{
+    return memcpy(to, from, size);
+}
+
 #pragma cw cuda_builtin
 
 // On the CPU one thread runs a whole block, and only `parallel` runs several blocks at once.
@@ -119,11 +124,6 @@ ON("opencl") __device__ void *memset(void *to, int byte, size_t size)
     for (size_t i = 0; i < size; i++)
         ((unsigned char *)to)[i] = (unsigned char)byte;
     return to;
-}
-
-__device__ void *__builtin_memcpy(void *to, const void *from, size_t size)
-{
-    return memcpy(to, from, size);
 }
 
 __device__ void *__builtin_assume_aligned(const void *address, size_t alignment)

@@ -1,10 +1,12 @@
 // CUDA's vector types. OpenCL's have the same layout only with two or four elements, up to 16 bytes.
 #pragma cw cuda_builtin
 
-#define VECTOR_OF_4(name, T, attributes)            \
-    struct attributes name {                        \
-        T x, y, z, w;                               \
-    };                                              \
+#define STRUCT_OF_4(name, T, attributes) \
+    struct attributes name {             \
+        T x, y, z, w;                    \
+    };
+
+#define MAKE_4(name, T)                             \
     __device__ name make_##name(T x, T y, T z, T w) \
     {                                               \
         return {x, y, z, w};                        \
@@ -35,15 +37,17 @@
 
 #define ALSO_IN_OPENCL(name) [[cw::native(#name, "opencl")]]
 
-#define NARROW(name, T)               \
-    SHORTER_VECTORS(name, T, name##2) \
-    VECTOR_OF_4(name##4, T, ALSO_IN_OPENCL(name##4) alignas(4 * sizeof(T)))
+#define NARROW(name, T)                                                     \
+    SHORTER_VECTORS(name, T, name##2)                                       \
+    STRUCT_OF_4(name##4, T, ALSO_IN_OPENCL(name##4) alignas(4 * sizeof(T))) \
+    MAKE_4(name##4, T)
 
 #define WIDE(name, T, opencl)                \
     SHORTER_VECTORS(name, T, opencl##2)      \
-    VECTOR_OF_4(name##4, T, alignas(16))     \
-    VECTOR_OF_4(name##4_16a, T, alignas(16)) \
-    VECTOR_OF_4(name##4_32a, T, alignas(32))
+    STRUCT_OF_4(name##4, T, alignas(16))     \
+    STRUCT_OF_4(name##4_16a, T, alignas(16)) \
+    STRUCT_OF_4(name##4_32a, T, alignas(32)) \
+    MAKE_4(name##4, T)
 
 NARROW(char, signed char)
 NARROW(uchar, unsigned char)
@@ -68,3 +72,13 @@ struct dim3 {
         return uint3{x, y, z};
     }
 };
+
+// NVRTC has these types, but not their functions.
+#pragma cw addition
+#define MAKE_ALIGNED(name, T) MAKE_4(name##4_16a, T) MAKE_4(name##4_32a, T)
+
+MAKE_ALIGNED(long, long)
+MAKE_ALIGNED(ulong, unsigned long)
+MAKE_ALIGNED(longlong, long long)
+MAKE_ALIGNED(ulonglong, unsigned long long)
+MAKE_ALIGNED(double, double)
