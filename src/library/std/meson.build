@@ -1,9 +1,10 @@
+# A primary template comes before the files that specialise it.
 library_files += files(
-  'algorithm.cuh',
-  'array.cuh',
-  'limits.cuh',
-  'names.cuh',
-  'tuple.cuh',
   'type_traits.cuh',
   'utility.cuh',
+  'tuple.cuh',
+  'array.cuh',
+  'algorithm.cuh',
+  'limits.cuh',
+  'names.cuh',
 )
