@@ -1,0 +1,1 @@
+// The simulator declares all that a kernel needs from this header.
