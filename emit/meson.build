@@ -1,4 +1,4 @@
-translator_sources += files('output.c')
+translator_sources += files('interface.c', 'output.c', 'portability.c', 'result.c', 'usage.c', 'warp_size.c')
 
 subdir('written')
 subdir('lower')

@@ -1,0 +1,3 @@
+translator_sources += files(
+    'adapt.c', 'declaration.c', 'directives.c', 'indices.c', 'library.c', 'lockstep.c', 'macros.c', 'reach.c',
+    'shape.c', 'spelling.c', 'tokens.c', 'written.c')

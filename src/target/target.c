@@ -2,6 +2,7 @@
 #include "src/target/target.h"
 
 #include "src/base/arena.h"
+#include "src/base/spelling.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -104,24 +105,6 @@ int cw_target_distance(const cw_target *target, const cw_target *ancestor)
     return -1;
 }
 
-// Levenshtein's distance, ignoring case. `known` is a target's name, and so is short.
-static int edit_distance(const char *typed, const char *known)
-{
-    int length = (int)strlen(known), row[MAX_NAME_LENGTH + 1];
-    for (int j = 0; j <= length; j++)
-        row[j] = j;
-    for (; *typed; typed++) {
-        int diagonal = row[0]++;
-        for (int j = 1; j <= length; j++) {
-            int replaced = diagonal + (tolower((unsigned char)*typed) != tolower(known[j - 1]));
-            int shifted = 1 + (row[j] < row[j - 1] ? row[j] : row[j - 1]);
-            diagonal = row[j];
-            row[j] = replaced < shifted ? replaced : shifted;
-        }
-    }
-    return row[length];
-}
-
 static const char *nearest_name(const cw_target_set *targets, const char *typed)
 {
     const char *nearest = NULL;
@@ -130,7 +113,7 @@ static const char *nearest_name(const cw_target_set *targets, const char *typed)
     for (int i = 0; (target = cw_target_at(targets, i)); i++) {
         const char *spellings[] = {target->name, target->alias};
         for (int k = 0; k < CW_COUNT(spellings) && spellings[k]; k++) {
-            int distance = edit_distance(typed, spellings[k]);
+            int distance = cw_edit_distance(typed, spellings[k]);
             if (distance < best) {
                 best = distance;
                 nearest = spellings[k];

@@ -1,0 +1,260 @@
+#include "emit/interface.h"
+
+#include "emit/written/shape.h"
+
+#include <string.h>
+
+const char *cw_describe_text(cw_describer *describer, const char *text)
+{
+    return text ? cw_copy_string(describer->arena, text, strlen(text)) : NULL;
+}
+
+cw_place cw_describe_place(cw_describer *describer, const cw_token *at)
+{
+    if (!at || !at->file)
+        return (cw_place){0};
+    char *path = cw_map_get(&describer->paths, at->file);
+    if (!path) {
+        path = cw_copy_string(describer->arena, at->file->path, strlen(at->file->path));
+        cw_map_put(&describer->unit->arena, &describer->paths, at->file, path);
+    }
+    return (cw_place){path, at->line, at->column};
+}
+
+// A base's members count as the record's own, and so do an anonymous struct's.
+static bool add_members(cw_describer *describer, cw_layout *layout, const cw_record *record, int64_t offset)
+{
+    cw_guard_stack(describer->unit, record->entity.at);
+    if (record->is_union || !record->is_complete)
+        return false;
+    CW_EACH (field, record->fields) {
+        const cw_entity *member = &field->entity;
+        if (field->bit_width)
+            return false;
+        if (member->name)
+            CW_PUSH(describer->arena, layout->members,
+                    (cw_layout_member){cw_describe_text(describer, member->name->text),
+                                       offset + field->offset, cw_describe_type(describer, member->type)});
+        else if (member->type->kind == CW_TYPE_RECORD &&
+                 !add_members(describer, layout, member->type->record, offset + field->offset))
+            return false;
+    }
+    return true;
+}
+
+static cw_layout_kind record_kind(const cw_record *record)
+{
+    static const struct {
+        const char *literal;
+        cw_layout_kind kind;
+    } marks[] = {{"\"half\"", CW_LAYOUT_HALF},
+                 {"\"bfloat\"", CW_LAYOUT_BFLOAT},
+                 {"\"complex\"", CW_LAYOUT_COMPLEX},
+                 {"\"strided\"", CW_LAYOUT_STRIDED}};
+    const cw_attribute *mark =
+        record->entity.is_builtin ? cw_find_attribute(&record->entity, "layout") : NULL;
+    for (int i = 0; mark && i < CW_COUNT(marks); i++)
+        if (cw_is_spelled(mark->arguments + 1, marks[i].literal))
+            return marks[i].kind;
+    return CW_LAYOUT_STRUCT;
+}
+
+// It stays OPAQUE while its members are being described, which is what a pointer back to it then gets.
+static const cw_layout *members_of(cw_describer *describer, const cw_record *record)
+{
+    cw_layout *layout = cw_map_get(&describer->members, record);
+    if (layout)
+        return layout;
+    layout = CW_NEW(&describer->unit->arena, cw_layout);
+    layout->kind = CW_LAYOUT_OPAQUE;
+    cw_map_put(&describer->unit->arena, &describer->members, record, layout);
+    if (add_members(describer, layout, record, 0))
+        layout->kind = record_kind(record);
+    return layout;
+}
+
+static void describe_record(cw_describer *describer, cw_layout *layout, const cw_record *record)
+{
+    const cw_layout *members = members_of(describer, record);
+    layout->kind = members->kind;
+    if (layout->kind == CW_LAYOUT_STRUCT || layout->kind == CW_LAYOUT_COMPLEX ||
+        layout->kind == CW_LAYOUT_STRIDED)
+        layout->members = members->members;
+    if (layout->kind == CW_LAYOUT_STRIDED) {
+        layout->element = layout->members.items[0].layout->element;
+        layout->length = layout->members.items[1].layout->length;
+    }
+}
+
+static bool has_size(const cw_type *type)
+{
+    for (; type->kind == CW_TYPE_ARRAY; type = type->base)
+        if (type->length < 0)
+            return false;
+    if (type->kind == CW_TYPE_RECORD)
+        return type->record->is_complete;
+    return type->kind != CW_TYPE_VOID && type->kind != CW_TYPE_FUNCTION;
+}
+
+const cw_layout *cw_describe_type(cw_describer *describer, const cw_type *type)
+{
+    cw_guard_stack(describer->unit, NULL);
+    cw_layout *layout = CW_NEW(describer->arena, cw_layout);
+    layout->name = cw_describe_text(describer, cw_type_text(describer->unit, type));
+    layout->is_const = type->qualifiers & CW_CONST;
+    layout->size = has_size(type) ? cw_size_of(type) : 0;
+    layout->alignment = has_size(type) ? cw_align_of(type) : 1;
+    const cw_type *plain = cw_underlying(type);
+    if (plain->kind == CW_TYPE_BOOL) {
+        layout->kind = CW_LAYOUT_BOOL;
+    } else if (cw_is_integer(plain)) {
+        layout->kind = cw_is_signed(plain) ? CW_LAYOUT_SIGNED : CW_LAYOUT_UNSIGNED;
+    } else if (cw_is_floating(plain)) {
+        layout->kind = CW_LAYOUT_FLOAT;
+    } else if (type->kind == CW_TYPE_POINTER || cw_is_reference(type)) {
+        layout->kind = CW_LAYOUT_POINTER;
+        layout->element = cw_describe_type(describer, type->base);
+    } else if (type->kind == CW_TYPE_ARRAY && type->length >= 0) {
+        layout->kind = CW_LAYOUT_ARRAY;
+        layout->element = cw_describe_type(describer, type->base);
+        layout->length = type->length;
+    } else if (type->kind == CW_TYPE_RECORD && type->record->is_complete) {
+        describe_record(describer, layout, type->record);
+    } else {
+        layout->kind = CW_LAYOUT_OPAQUE;
+    }
+    return layout;
+}
+
+cw_kernel_interface cw_describe_kernel(cw_describer *describer, const cw_function *kernel,
+                                       const cw_usage *usage, const cw_entry *entry)
+{
+    cw_kernel_interface info = {
+        .name = cw_describe_text(describer, cw_entity_text(describer->unit, &kernel->entity)),
+        .place = cw_describe_place(describer, kernel->entity.at),
+        .shared_bytes = usage->shared_bytes,
+        .constant_bytes = usage->constant_bytes,
+        .max_threads = kernel->max_threads,
+        .needs = usage->needs,
+        .is_cooperative = usage->is_cooperative,
+    };
+    CW_EACH (parameter, kernel->parameters) {
+        const cw_name *name = parameter->entity.name;
+        CW_PUSH(describer->arena, info.parameters,
+                (cw_parameter_info){name ? cw_describe_text(describer, name->text)
+                                         : cw_format(describer->arena, "arg%d", parameter_index),
+                                    cw_describe_type(describer, parameter->entity.type)});
+    }
+    if (!entry)
+        return info;
+    info.entry = cw_describe_text(describer, entry->name);
+    info.is_mangled = entry->is_mangled;
+    info.needs |= entry->needs;
+    info.is_cooperative |= entry->is_cooperative;
+    CW_EACH (slot, entry->slots) {
+        slot.name = cw_describe_text(describer, slot.name);
+        CW_PUSH(describer->arena, info.slots, slot);
+    }
+    return info;
+}
+
+static cw_parameter_info describe_written_parameter(cw_describer *describer, cw_parameter_shape parameter)
+{
+    cw_text type = {0};
+    cw_append(describer->arena, &type, "");
+    for (const cw_token *token = parameter.first; token < parameter.end_of_type; token++) {
+        if (token == parameter.name || token->kind == CW_TOKEN_RESTRICT)
+            continue;
+        if (type.length && token->leading_length)
+            cw_append(describer->arena, &type, " ");
+        cw_append_bytes(describer->arena, &type, token->text, (size_t)token->length);
+    }
+    cw_layout *layout = CW_NEW(describer->arena, cw_layout);
+    *layout = (cw_layout){.kind = CW_LAYOUT_OPAQUE, .name = type.bytes, .alignment = 1};
+    return (cw_parameter_info){cw_describe_text(describer, parameter.name ? parameter.name->name->text : ""),
+                               layout};
+}
+
+cw_kernel_interface cw_describe_template(cw_describer *describer, const cw_entity *kernel_template)
+{
+    cw_kernel_interface info = {
+        .name = cw_describe_text(describer, cw_entity_text(describer->unit, kernel_template)),
+        .place = cw_describe_place(describer, kernel_template->at),
+    };
+    if (!kernel_template->declarations.count)
+        return info;
+    cw_shape shape = cw_shape_of(kernel_template->declarations.items[0]);
+    for (cw_parameter_shape parameter = {0};
+         shape.parameters && cw_next_parameter(shape.parameters, &parameter);)
+        CW_PUSH(describer->arena, info.parameters, describe_written_parameter(describer, parameter));
+    return info;
+}
+
+static void store_bits(unsigned char *bytes, const cw_field *field, int64_t value)
+{
+    for (int i = 0; i < field->bit_width; i++) {
+        int bit = field->bit_offset + i;
+        bytes[bit / 8] |= (unsigned char)(((uint64_t)value >> i & 1) << bit % 8);
+    }
+}
+
+static void store_value(cw_unit *unit, unsigned char *bytes, const cw_type *type, const cw_node *value);
+
+static void store_field(cw_unit *unit, unsigned char *bytes, const cw_field *field, const cw_node *value)
+{
+    if (!field->bit_width)
+        store_value(unit, bytes + field->offset, field->entity.type, value);
+    else if (value && value->kind != CW_NODE_ZERO)
+        store_bits(bytes + field->offset, field, value->integer);
+}
+
+static void store_list(cw_unit *unit, unsigned char *bytes, const cw_type *type, const cw_node *list)
+{
+    if (type->kind == CW_TYPE_ARRAY) {
+        int64_t count = list->operand ? type->length : list->list.count;
+        for (int64_t i = 0; i < count; i++)
+            store_value(unit, bytes + i * cw_size_of(type->base), type->base,
+                        i < list->list.count ? list->list.items[i] : list->operand);
+        return;
+    }
+    CW_EACH (item, list->list)
+        store_field(unit, bytes,
+                    type->record->is_union ? list->field : type->record->fields.items[item_index], item);
+}
+
+// Hosts and devices are little-endian. An address has no bytes until the module is loaded, and stays zero.
+static void store_value(cw_unit *unit, unsigned char *bytes, const cw_type *type, const cw_node *value)
+{
+    if (!value)
+        return;
+    cw_guard_stack(unit, value->at);
+    size_t size = (size_t)cw_size_of(type);
+    if (value->kind == CW_NODE_INTEGER || value->kind == CW_NODE_ENUMERATOR) {
+        memcpy(bytes, &value->integer, size);
+    } else if (value->kind == CW_NODE_FLOAT) {
+        float single = (float)value->real;
+        memcpy(bytes, type->kind == CW_TYPE_FLOAT ? (const void *)&single : &value->real, size);
+    } else if (value->kind == CW_NODE_STRING && type->kind == CW_TYPE_ARRAY) {
+        size_t length = (size_t)cw_size_of(value->type);
+        memcpy(bytes, value->string, length < size ? length : size);
+    } else if (value->kind == CW_NODE_LIST) {
+        store_list(unit, bytes, type, value);
+    }
+}
+
+cw_variable_interface cw_describe_variable(cw_describer *describer, const cw_variable *variable,
+                                           const char *symbol)
+{
+    cw_variable_interface info = {
+        .name = cw_describe_text(describer, cw_entity_text(describer->unit, &variable->entity)),
+        .symbol = cw_describe_text(describer, symbol),
+        .layout = cw_describe_type(describer, variable->entity.type),
+        .is_constant = variable->storage == CW_STORAGE_CONSTANT,
+    };
+    if (variable->value && variable->value->kind != CW_NODE_ZERO && info.layout->size) {
+        unsigned char *bytes = cw_alloc(describer->arena, (size_t)info.layout->size);
+        store_value(describer->unit, bytes, variable->entity.type, variable->value);
+        info.initial = bytes;
+    }
+    return info;
+}

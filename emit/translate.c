@@ -1,0 +1,138 @@
+// The whole pipeline: from a request to a translation.
+#include "emit/lower/emit.h"
+#include "emit/portability.h"
+#include "emit/result.h"
+#include "emit/warp_size.h"
+#include "emit/written/written.h"
+#include "src/base/limits.h"
+#include "src/preprocess/preprocess.h"
+
+#include <stdlib.h>
+
+typedef struct job {
+    cw_translation *translation;
+    cw_describer describer;
+    cw_unit unit;
+} job;
+
+// Takes the kernels that the profile cannot run out of the program, or reports them. Returns the usage of
+// those that stay.
+static cw_usage *keep_supported_kernels(job *j, cw_program *program)
+{
+    cw_unit *unit = &j->unit;
+    cw_usage *usages = cw_measure_usage(unit, program);
+    int kept = 0;
+    CW_EACH (kernel, program->kernels) {
+        cw_problem *problem = cw_find_unmet_need(unit, kernel, &usages[kernel_index]);
+        const char *requested_as = program->requested_as.items[kernel_index];
+        if (!problem) {
+            program->kernels.items[kept] = kernel;
+            program->requested_as.items[kept] = requested_as;
+            usages[kept++] = usages[kernel_index];
+        } else if (unit->request->drops_unsupported) {
+            cw_kernel_interface info = cw_describe_kernel(&j->describer, kernel, &usages[kernel_index], NULL);
+            cw_message refusal = cw_describe_problem(&j->describer, problem);
+            info.requested_as = cw_describe_text(&j->describer, requested_as);
+            info.refusal = cw_copy(j->describer.arena, &refusal, sizeof refusal);
+            CW_PUSH(j->describer.arena, j->translation->kernels, info);
+        } else {
+            cw_report(unit, problem);
+        }
+    }
+    program->kernels.count = program->requested_as.count = kept;
+    return usages;
+}
+
+static void describe_program(job *j, const cw_program *program, const cw_usage *usages,
+                             const cw_output *output)
+{
+    cw_describer *describer = &j->describer;
+    cw_translation *translation = j->translation;
+    CW_EACH (kernel, program->kernels) {
+        cw_kernel_interface info =
+            cw_describe_kernel(describer, kernel, &usages[kernel_index], &output->entries[kernel_index]);
+        info.requested_as = cw_describe_text(describer, program->requested_as.items[kernel_index]);
+        CW_PUSH(describer->arena, translation->kernels, info);
+    }
+    CW_EACH (kernel_template, program->kernel_templates)
+        CW_PUSH(describer->arena, translation->templates, cw_describe_template(describer, kernel_template));
+    CW_EACH (variable, program->variables)
+        CW_PUSH(describer->arena, translation->variables,
+                cw_describe_variable(describer, variable, output->variable_symbols[variable_index]));
+}
+
+static void translate(cw_unit *unit, void *argument)
+{
+    job *j = argument;
+    j->translation->arena.exhausted = unit->arena.exhausted;
+    cw_reason reason;
+    if (!cw_complete_profile(&unit->profile, &reason))
+        cw_fail(unit, NULL, "%s", reason.text);
+
+    cw_token *tokens = cw_preprocess(unit);
+    if (unit->error_count)
+        return;
+    cw_syntax *syntax = cw_parse(unit, tokens);
+    cw_settle_warp_size(unit, tokens);
+    cw_program *program = cw_check(unit, syntax);
+    if (unit->error_count)
+        return;
+    cw_remark_on_portability(unit, program);
+    cw_usage *usages = keep_supported_kernels(j, program);
+    if (unit->error_count)
+        return;
+
+    cw_output *output = cw_new_output(unit, program);
+    if (unit->profile.target->keeps_cpp)
+        cw_emit_written(output, program);
+    else
+        cw_emit_lowered(output, program);
+    if (unit->error_count)
+        return;
+    cw_finish_output(output);
+
+    cw_copy_output(&j->describer, output, j->translation);
+    describe_program(j, program, usages, output);
+    j->translation->succeeded = true;
+}
+
+// Runs once the unit has ended, however it did. Returns false if memory runs out.
+static bool conclude(job *j)
+{
+    cw_translation *translation = j->translation;
+    cw_unit *unit = &j->unit;
+    jmp_buf exhausted;
+    if (setjmp(exhausted))
+        return false;
+    translation->arena.exhausted = unit->arena.exhausted = &exhausted;
+    translation->arena.limit = unit->arena.limit = 0;
+    translation->target = cw_describe_text(&j->describer, unit->profile.target->name);
+    translation->arch = cw_describe_text(&j->describer, unit->profile.arch);
+    translation->dialect = unit->profile.target->dialect;
+    translation->warp_size = unit->warp_size;
+    cw_copy_findings(&j->describer, translation);
+    return true;
+}
+
+cw_translation *cw_translate(const cw_request *request)
+{
+    cw_translation *translation = calloc(1, sizeof *translation);
+    if (!translation)
+        return NULL;
+    translation->arena.limit = (size_t)CW_MAX_MEMORY_MIB << 20;
+    job j = {.translation = translation, .describer = {.unit = &j.unit, .arena = &translation->arena}};
+    bool had_memory = cw_unit_run(&j.unit, request, translate, &j) && conclude(&j);
+    translation->arena.exhausted = NULL;
+    cw_unit_free(&j.unit);
+    if (had_memory)
+        return translation;
+    cw_translation_free(translation);
+    return NULL;
+}
+
+void cw_translation_free(cw_translation *translation)
+{
+    if (translation)
+        cw_arena_free(&translation->arena);
+    free(translation);
+}

@@ -1,0 +1,284 @@
+// The edits that make the chosen declarations compile alone, and mean on HIP what they meant on CUDA.
+#include "emit/written/writer.h"
+
+#include <string.h>
+
+static bool has_token(const cw_token *first, const cw_token *last, cw_token_kind kind)
+{
+    for (const cw_token *token = first; token <= last; token = cw_past(token))
+        if (token->kind == kind)
+            return true;
+    return false;
+}
+
+// NVRTC takes no function without an execution space. A constexpr one may also serve a constant of the
+// host's.
+static void mark_as_device(cw_writer *w, const cw_shape *shape)
+{
+    if (shape->is_device || shape->is_generated)
+        return;
+    bool adds_host = shape->is_constexpr && !has_token(shape->specifiers, shape->parameters, CW_TOKEN_HOST);
+    cw_insert_before(w, shape->specifiers, adds_host ? "__host__ __device__ " : "__device__ ");
+}
+
+// An arm that no instance took, or a lambda that none called, names things that were never looked up.
+static void remove_unchecked_arm(cw_writer *w, const cw_syntax *statement)
+{
+    const cw_syntax *then = statement->body, *otherwise = statement->otherwise;
+    if (!then->is_checked && !then->is_unchecked)
+        cw_replace(w, then->first, then->last, "{}");
+    if (otherwise && !otherwise->is_checked && !otherwise->is_unchecked)
+        cw_replace(w, otherwise->first, otherwise->last, "{}");
+}
+
+static bool is_loop(const cw_syntax *statement)
+{
+    while (statement && statement->kind == CW_SYNTAX_PRAGMA)
+        statement = statement->body;
+    return statement && (statement->kind == CW_SYNTAX_FOR || statement->kind == CW_SYNTAX_WHILE ||
+                         statement->kind == CW_SYNTAX_DO);
+}
+
+// nvcc ignores a `#pragma unroll` that has no loop, or a count of 0; clang stops at them.
+static void adapt_pragma_to_hip(cw_writer *w, const cw_syntax *pragma)
+{
+    const cw_token *word = pragma->first + 1;
+    bool is_unroll = cw_is_spelled(word, "unroll");
+    bool is_repeated = pragma->body && pragma->body->kind == CW_SYNTAX_PRAGMA &&
+                       cw_is_spelled(pragma->body->first + 1, "unroll");
+    if (is_unroll ? !is_loop(pragma->body) || is_repeated || cw_is_spelled(word + 1, "0")
+                  : !cw_is_spelled(word, "clang"))
+        cw_remove_lines(w, pragma->first, pragma->first->partner);
+}
+
+// A method of a class that is local to device code is device code for nvcc, but not for clang.
+static void adapt_local_class(cw_writer *w, const cw_syntax *statement)
+{
+    cw_shape shape = cw_shape_of(statement);
+    if (shape.kind != CW_SHAPE_CLASS)
+        return;
+    CW_EACH (member, shape.body->syntax->children) {
+        cw_shape method = member->kind == CW_SYNTAX_RUN ? cw_shape_of(member) : (cw_shape){0};
+        if (method.kind == CW_SHAPE_FUNCTION)
+            mark_as_device(w, &method);
+    }
+}
+
+static void adapt_statement(cw_writer *w, const cw_syntax *statement, bool is_checked)
+{
+    for (; statement && statement->kind != CW_SYNTAX_BLOCK; statement = statement->otherwise) {
+        cw_guard_stack(w->unit, statement->first);
+        cw_token_kind first = statement->first->kind;
+        is_checked &= !statement->is_unchecked;
+        if (is_checked && statement->kind == CW_SYNTAX_IF && statement->first[1].kind == CW_TOKEN_CONSTEXPR)
+            remove_unchecked_arm(w, statement);
+        else if (statement->kind == CW_SYNTAX_PRAGMA && w->is_hip)
+            adapt_pragma_to_hip(w, statement);
+        else if (first == CW_TOKEN_STRUCT || first == CW_TOKEN_CLASS || first == CW_TOKEN_UNION)
+            adapt_local_class(w, statement);
+        adapt_statement(w, statement->body, is_checked);
+    }
+}
+
+static bool is_under_unchecked(const cw_syntax *node)
+{
+    for (; node; node = node->parent)
+        if (node->is_unchecked)
+            return true;
+    return false;
+}
+
+// The body of a lambda or of a local class's method.
+static bool is_nested_body(const cw_token *brace)
+{
+    const cw_syntax *parent = brace->syntax->parent;
+    cw_token_kind before = brace[-1].kind;
+    return parent && parent->body != brace->syntax && parent->otherwise != brace->syntax &&
+           (before == CW_TOKEN_RPAREN || before == CW_TOKEN_CONST || before == CW_TOKEN_MUTABLE) &&
+           has_token(brace + 1, brace->partner, CW_TOKEN_SEMICOLON);
+}
+
+static void adapt_block(cw_writer *w, const cw_declaration *d, const cw_token *brace)
+{
+    const cw_syntax *block = brace->syntax;
+    bool is_checked = !d->is_loose && !(w->has_unchecked_code && is_under_unchecked(block));
+    if (is_checked && !block->is_checked && brace != d->shape.body && is_nested_body(brace)) {
+        cw_replace(w, brace, brace->partner, "{}");
+        return;
+    }
+    CW_EACH (statement, block->children)
+        adapt_statement(w, statement, is_checked);
+}
+
+// HIP's second argument counts wavefronts for each SIMD, not blocks, and there is no third.
+static void adapt_launch_bounds(cw_writer *w, const cw_token *open)
+{
+    cw_parameter_shape threads = {0};
+    if (open->kind != CW_TOKEN_LPAREN || !cw_next_parameter(open, &threads))
+        return;
+    if (threads.end != open->partner)
+        cw_replace(w, threads.end, open->partner - 1, "");
+    if (has_token(threads.first, threads.end - 1, CW_TOKEN_COMMA)) {
+        cw_insert_before(w, threads.first, "(");
+        cw_insert_after(w, threads.end - 1, ")");
+    }
+}
+
+// CUDA's dynamic shared memory suits any type, whatever it is declared as. HIP aligns it as declared.
+static void align_dynamic_shared(cw_writer *w, const cw_token *shared)
+{
+    const cw_token *first = shared, *last = shared;
+    while (first[-1].kind == CW_TOKEN_VOLATILE || first[-1].kind == CW_TOKEN_DEVICE ||
+           first[-1].kind == CW_TOKEN_EXTERN)
+        first--;
+    while (last->kind != CW_TOKEN_SEMICOLON && last->kind != CW_TOKEN_END)
+        last = cw_past(last);
+    if (has_token(first, last, CW_TOKEN_EXTERN) && !has_token(first, last, CW_TOKEN_ALIGN))
+        cw_insert_after(w, shared, " __align__(16)");
+}
+
+static bool is_cuda_only_attribute(const cw_token *token)
+{
+    return token[1].kind == CW_TOKEN_LPAREN && cw_is_spelled(token, "__maxnreg__");
+}
+
+static void adapt_token_to_hip(cw_writer *w, const cw_token *token)
+{
+    switch (token->kind) {
+    case CW_TOKEN_GRID_CONSTANT:
+    case CW_TOKEN_REGISTER: cw_replace(w, token, token, ""); break;
+    case CW_TOKEN_MANAGED:
+        cw_replace(w, token, token,
+                   token[-1].kind == CW_TOKEN_DEVICE || token[1].kind == CW_TOKEN_DEVICE ? "" : "__device__");
+        break;
+    case CW_TOKEN_NOINLINE: // a macro in HIP
+        if (token[-1].kind == CW_TOKEN_LPAREN || token[-1].kind == CW_TOKEN_COMMA)
+            cw_replace(w, token, token, "noinline");
+        break;
+    case CW_TOKEN_LAUNCH_BOUNDS: adapt_launch_bounds(w, token + 1); break;
+    case CW_TOKEN_SHARED: align_dynamic_shared(w, token); break;
+    case CW_TOKEN_NAME:
+        if (token->text[0] == '_' && is_cuda_only_attribute(token))
+            cw_replace(w, token, token[1].partner, "");
+        break;
+    default: break;
+    }
+}
+
+static void adapt_tokens(cw_writer *w, const cw_declaration *d, const cw_token *first, const cw_token *last)
+{
+    CW_EACH_SURVIVING (w, token, first, last) {
+        const cw_token *attribute_end = cw_crosswarp_attribute_end(token);
+        if (attribute_end)
+            cw_replace(w, token, attribute_end, "");
+        else if (token->kind == CW_TOKEN_LBRACE && token->syntax)
+            adapt_block(w, d, token);
+        else if (w->is_hip)
+            adapt_token_to_hip(w, token);
+        const cw_edit *edit =
+            token->kind == CW_TOKEN_LBRACE || attribute_end ? cw_map_get(&w->edits, token) : NULL;
+        if (edit && edit->last)
+            token = edit->last;
+    }
+}
+
+static void adapt_function(cw_writer *w, const cw_declaration *d)
+{
+    const cw_shape *shape = &d->shape;
+    mark_as_device(w, shape);
+    if (d->is_library && !d->holder && !has_token(shape->specifiers, shape->parameters, CW_TOKEN_INLINE) &&
+        !has_token(shape->specifiers, shape->parameters, CW_TOKEN_FORCEINLINE) && !shape->is_constexpr &&
+        !shape->is_generated)
+        cw_insert_before(w, shape->specifiers, "inline ");
+    if (shape->body && !cw_prints_body(d)) {
+        bool is_out_of_class = shape->name[-1].kind == CW_TOKEN_SCOPE && !shape->is_specialization;
+        if (is_out_of_class)
+            cw_remove_lines(w, d->run->first, d->run->last);
+        else
+            cw_replace(w, shape->head_end, d->run->last, ";");
+    } else if (shape->body && w->is_hip && cw_written_attribute(d->run, "no_contraction")) {
+        cw_insert_after(w, shape->body, "\n#pragma clang fp contract(off)\n");
+    }
+    adapt_tokens(w, d, d->run->first, d->run->last);
+}
+
+// Under the Itanium ABI, a derived class may use the tail padding of a base that has a constructor.
+static bool needs_a_constructor(const cw_declaration *d)
+{
+    CW_EACH (entity, d->run->entities) {
+        const cw_record *record = (const cw_record *)entity;
+        if (entity->kind == CW_ENTITY_RECORD && !record->is_empty && record->data_size < record->size)
+            return true;
+    }
+    return false;
+}
+
+static void remove_unreached_members(cw_writer *w, const cw_declaration *d)
+{
+    const cw_syntax *label = NULL; // an access label with nothing kept under it so far
+    bool had_constructor = false, has_constructor = false;
+    CW_EACH (child, d->shape.body->syntax->children) {
+        const cw_declaration *member = child->kind == CW_SYNTAX_RUN ? cw_declaration_of(w, child) : NULL;
+        bool is_constructor = member && member->shape.kind == CW_SHAPE_FUNCTION && member->name == d->name;
+        had_constructor |= is_constructor;
+        has_constructor |= is_constructor && member->is_reached;
+        if (child->kind == CW_SYNTAX_ACCESS) {
+            if (label)
+                cw_remove_lines(w, label->first, label->last);
+            label = child;
+        } else if (member && member->is_reached) {
+            label = NULL;
+        } else {
+            cw_remove_lines(w, child->first, child->last);
+        }
+    }
+    if (label)
+        cw_remove_lines(w, label->first, label->last);
+    if (had_constructor && !has_constructor && needs_a_constructor(d))
+        cw_insert_before(w, d->shape.body->partner,
+                         cw_format(w->arena, "public: __device__ %s() {} ", d->name->text));
+}
+
+static const cw_variable *declared_variable(const cw_declaration *d)
+{
+    CW_EACH (entity, d->run->entities)
+        if (entity->kind == CW_ENTITY_VARIABLE)
+            return (const cw_variable *)entity;
+    return NULL;
+}
+
+static void adapt_class(cw_writer *w, const cw_declaration *d)
+{
+    const cw_token *close = d->shape.body->partner;
+    const cw_variable *variable = declared_variable(d);
+    remove_unreached_members(w, d);
+    if (variable && variable->storage == CW_STORAGE_HOST && d->shape.name && close + 1 < d->run->last)
+        cw_replace(w, close + 1, d->run->last - 1, "");
+    adapt_tokens(w, d, d->run->first, d->shape.body - 1);
+    adapt_tokens(w, d, close, d->run->last);
+}
+
+// Device code may read a host constant's value, but a table has to be in device memory.
+static void adapt_variable(cw_writer *w, const cw_declaration *d)
+{
+    const cw_variable *variable = declared_variable(d);
+    if (variable && variable->storage == CW_STORAGE_READ_ONLY && !d->holder && !d->shape.is_device &&
+        !cw_is_scalar(variable->entity.type) &&
+        !has_token(d->shape.specifiers, d->run->last, CW_TOKEN_CONSTANT))
+        cw_insert_before(w, d->shape.specifiers, "__device__ ");
+    adapt_tokens(w, d, d->run->first, d->run->last);
+}
+
+void cw_adapt_declarations(cw_writer *w)
+{
+    CW_EACH (d, w->reached) {
+        if (d->vendor_name && (d->holder || d->shape.kind != CW_SHAPE_FUNCTION))
+            continue;
+        if (d->shape.kind == CW_SHAPE_FUNCTION)
+            adapt_function(w, d);
+        else if (d->shape.kind == CW_SHAPE_CLASS)
+            adapt_class(w, d);
+        else
+            adapt_variable(w, d);
+    }
+}

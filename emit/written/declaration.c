@@ -1,0 +1,163 @@
+// The writer's record of each declaration, and finding declarations by name.
+#include "emit/written/writer.h"
+#include "src/preprocess/preprocess.h"
+
+#include <limits.h>
+#include <string.h>
+
+static cw_name *declared_name(cw_writer *w, const cw_declaration *d)
+{
+    const cw_token *name = d->shape.name;
+    if (name && name->kind == CW_TOKEN_OPERATOR)
+        return cw_intern_string(w->unit, cw_format(w->arena, "operator%.*s", name[1].length, name[1].text));
+    if (name)
+        return name->name;
+    return d->names.count ? d->names.items[0] : NULL;
+}
+
+bool cw_declares(const cw_declaration *d, cw_entity_kind kind)
+{
+    return d->run->entities.count && d->run->entities.items[0]->kind == kind;
+}
+
+static const char *vendor_name(cw_writer *w, const cw_declaration *d)
+{
+    const char *own = d->name ? d->name->text : "";
+    if (d->holder)
+        return d->holder->vendor_name ? own : NULL;
+    if (d->run->is_cuda_builtin && (!w->is_hip || !strcmp(own, "size_t")))
+        return own;
+    if (cw_written_attribute(d->run, "intrinsic"))
+        return own;
+    if (d->shape.kind != CW_SHAPE_FUNCTION)
+        return d->run->entities.count ? d->run->entities.items[0]->native : NULL;
+    const cw_token *native = d->shape.body ? NULL : cw_written_attribute(d->run, "native");
+    size_t length;
+    if (native && native[1].kind == CW_TOKEN_LPAREN && native[2].kind == CW_TOKEN_STRING)
+        return cw_decode_literal(w->unit, native + 2, &length);
+    return native ? own : NULL;
+}
+
+cw_declaration *cw_declaration_of(cw_writer *w, cw_syntax *run)
+{
+    cw_declaration *d = cw_map_get(&w->declarations, run);
+    if (d)
+        return d;
+    cw_guard_stack(w->unit, run->first);
+    d = CW_NEW(w->arena, cw_declaration);
+    cw_map_put(w->arena, &w->declarations, run, d);
+    d->run = run;
+    d->shape = cw_shape_of(run);
+    if (d->shape.kind != CW_SHAPE_FUNCTION)
+        d->names = cw_find_declared_names(w->unit, run);
+    d->name = declared_name(w, d);
+    if (!d->names.count && d->name)
+        CW_PUSH(w->arena, d->names, d->name);
+    cw_syntax *outer = run->parent;
+    while (outer && outer->kind != CW_SYNTAX_RUN)
+        outer = outer->parent;
+    d->holder = outer ? cw_declaration_of(w, outer) : NULL;
+    d->outermost = d->holder ? d->holder->outermost : d;
+    d->is_library = d->outermost->run->library_namespace != NULL;
+    d->vendor_name = vendor_name(w, d);
+    return d;
+}
+
+cw_declaration_list cw_reached_named(const cw_writer *w, const cw_name *name)
+{
+    const cw_declaration_list *list = name ? cw_map_get(&w->reached_by_name, name) : NULL;
+    return list ? *list : (cw_declaration_list){0};
+}
+
+bool cw_is_printed(const cw_declaration *d)
+{
+    return d->is_reached && !d->vendor_name;
+}
+
+// What only an unevaluated operand names has a body that nobody checked, and whose names may be missing.
+bool cw_prints_body(const cw_declaration *d)
+{
+    const cw_syntax *body = d->shape.body ? d->shape.body->syntax : NULL;
+    return body && !body->is_skipped && (d->is_loose || body->is_checked || body->is_unchecked);
+}
+
+bool cw_mentions(const cw_token *first, const cw_token *last, const cw_name *name)
+{
+    for (const cw_token *token = first; name && token <= last; token++)
+        if (token->name == name)
+            return true;
+    return false;
+}
+
+// 0 for an overload for this very target, more for its ancestors, and -1 for another target's.
+static int target_distance(cw_writer *w, const cw_declaration *d)
+{
+    const cw_token *attribute = cw_written_attribute(d->run, "target");
+    if (!attribute || attribute[1].kind != CW_TOKEN_LPAREN)
+        return INT_MAX;
+    int nearest = -1;
+    for (const cw_token *name = attribute + 2; name < attribute[1].partner; name++) {
+        if (name->kind != CW_TOKEN_STRING)
+            continue;
+        size_t length;
+        const cw_target *target =
+            cw_find_target(w->unit->request->targets, cw_decode_literal(w->unit, name, &length));
+        int distance = cw_target_distance(w->unit->profile.target, target);
+        if (distance >= 0 && (nearest < 0 || distance < nearest))
+            nearest = distance;
+    }
+    return nearest;
+}
+
+// Equal for the target overloads of one declaration.
+static cw_name *signature_of(cw_writer *w, const cw_declaration *d)
+{
+    cw_text text = {0};
+    cw_appendf(w->arena, &text, "%s %d", d->is_library ? d->run->library_namespace : "user",
+               d->shape.is_specialization);
+    for (cw_parameter_shape parameter = {0};
+         d->shape.parameters && cw_next_parameter(d->shape.parameters, &parameter);)
+        for (const cw_token *token = parameter.first; token < parameter.end_of_type; token++)
+            if (token != parameter.name)
+                cw_appendf(w->arena, &text, " %.*s", token->length, token->text);
+    return cw_intern(w->unit, text.bytes, text.length);
+}
+
+static bool is_for_device(const cw_declaration *d)
+{
+    if (d->is_library)
+        return true;
+    if (d->shape.kind == CW_SHAPE_INSTANTIATION || cw_is_host_function(&d->shape))
+        return false;
+    if (cw_declares(d, CW_ENTITY_VARIABLE) && d->shape.kind != CW_SHAPE_CLASS &&
+        ((const cw_variable *)d->run->entities.items[0])->storage == CW_STORAGE_HOST)
+        return false;
+    return d->run->is_understood || d->run->is_unchecked || d->shape.is_template || d->shape.is_device;
+}
+
+cw_declaration_list cw_visible_named(cw_writer *w, cw_name *name)
+{
+    cw_declaration_list visible = {0}, nearest = {0};
+    bool has_overloads = false;
+    cw_syntax_list runs = cw_declarations_named(w->program, name);
+    CW_EACH (run, runs) {
+        cw_declaration *d = run->kind == CW_SYNTAX_RUN ? cw_declaration_of(w, run) : NULL;
+        int distance = d && is_for_device(d) ? target_distance(w, d) : -1;
+        if (distance >= 0)
+            CW_PUSH(w->arena, visible, d);
+        has_overloads |= distance >= 0 && distance != INT_MAX;
+    }
+    if (!has_overloads)
+        return visible;
+
+    cw_map winners = {0};
+    CW_EACH (d, visible) {
+        const cw_declaration *rival = cw_map_get(&winners, signature_of(w, d));
+        if (!rival || target_distance(w, d) < target_distance(w, rival))
+            cw_map_put(w->arena, &winners, signature_of(w, d), d);
+    }
+    CW_EACH (d, visible)
+        if (target_distance(w, d) == target_distance(w, cw_map_get(&winners, signature_of(w, d))))
+            CW_PUSH(w->arena, nearest, d);
+    return nearest;
+}

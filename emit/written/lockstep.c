@@ -1,0 +1,106 @@
+// Older code counts on the lanes of a warp running in step through volatile shared memory.
+//
+//     sums[t] += sums[t + 16];  ->  sums[t] += cw_in_step(sums[t + 16]); cw_wavebarrier();
+#include "emit/converge/converge.h"
+#include "emit/written/writer.h"
+
+typedef struct waits {
+    cw_writer *w;
+    cw_map before, after, within; // statements and values that have theirs, from another instance
+    cw_map braced;
+} waits;
+
+static bool is_new(cw_writer *w, cw_map *seen, const void *key)
+{
+    bool was_seen = cw_map_get(seen, key);
+    cw_map_put(w->arena, seen, key, w);
+    return !was_seen;
+}
+
+static void demand_builtin(cw_writer *w, const cw_token *at, const char *name, const cw_type *argument)
+{
+    cw_type_list arguments = {&argument, argument != NULL, 0};
+    const cw_function *function = cw_require_builtin(w->program, at, name, arguments);
+    CW_EACH (run, function->entity.declarations)
+        cw_demand(w, cw_declaration_of(w, run));
+}
+
+static bool covers(const cw_syntax *node, const cw_token *token)
+{
+    return node && node->first <= token && token <= node->last;
+}
+
+static const cw_syntax *child_at(const cw_syntax *block, const cw_token *token)
+{
+    int low = 0, high = block->children.count - 1;
+    while (low < high) {
+        int middle = (low + high) / 2;
+        if (block->children.items[middle]->last < token)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return high >= 0 && covers(block->children.items[low], token) ? block->children.items[low] : NULL;
+}
+
+// The innermost statement that holds `token`, without the pragma that may apply to it.
+static const cw_syntax *statement_at(const cw_syntax *node, const cw_token *token)
+{
+    for (;;) {
+        const cw_syntax *inner = node->kind == CW_SYNTAX_BLOCK    ? child_at(node, token)
+                                 : covers(node->body, token)      ? node->body
+                                 : covers(node->otherwise, token) ? node->otherwise
+                                                                  : NULL;
+        for (const cw_token *open = node->first; !inner && node->kind != CW_SYNTAX_BLOCK && open < token;
+             open++)
+            if (open->kind == CW_TOKEN_LBRACE && covers(open->syntax, token))
+                inner = open->syntax;
+        if (!inner)
+            return node;
+        node = inner;
+    }
+}
+
+static void add_waits(waits *s, const cw_lockstep *step, const cw_token *at)
+{
+    cw_writer *w = s->w;
+    const cw_syntax *statement = statement_at(w->program->syntax, at);
+    while (statement->parent->kind == CW_SYNTAX_PRAGMA)
+        statement = statement->parent;
+    cw_syntax_kind holder = statement->parent->kind;
+    bool is_in_sequence = holder == CW_SYNTAX_BLOCK || holder == CW_SYNTAX_CASE ||
+                          holder == CW_SYNTAX_DEFAULT || holder == CW_SYNTAX_LABEL;
+    if (!is_in_sequence && is_new(w, &s->braced, statement)) {
+        cw_insert_before(w, statement->first, "{ ");
+        cw_insert_after(w, statement->last, " }");
+    }
+    demand_builtin(w, at, "wavebarrier", NULL);
+    if (step->waits_before && is_new(w, &s->before, statement))
+        cw_insert_before(w, statement->first,
+                         statement->kind == CW_SYNTAX_PRAGMA ? "wavebarrier();\n" : "wavebarrier(); ");
+    if (step->waits_after && is_new(w, &s->after, statement))
+        cw_insert_after(w, statement->last, " wavebarrier();");
+}
+
+void cw_add_lockstep_waits(cw_writer *w)
+{
+    waits s = {.w = w};
+    cw_lockstep_list steps = cw_find_lockstep(w->unit, w->program);
+    CW_EACH (step, steps) {
+        const cw_token *at = step.statement->first ? step.statement->first : step.statement->at;
+        if (!at->order)
+            continue;
+        if (step.waits_before || step.waits_after)
+            add_waits(&s, &step, at);
+        const cw_node *written = step.value;
+        while (written && !written->first)
+            written = written->operand;
+        if (!written)
+            continue;
+        demand_builtin(w, at, "__cw_in_step", cw_unqualified(w->unit, written->type));
+        if (is_new(w, &s.within, written->first)) {
+            cw_insert_before(w, written->first, "__cw_in_step(");
+            cw_insert_after(w, written->last, ")");
+        }
+    }
+}

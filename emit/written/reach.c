@@ -1,0 +1,356 @@
+// Chooses the declarations to print.
+//
+// For code that was checked, the checker has recorded what it relies on. Two kinds of printed code were
+// not checked, and are followed by name instead: code that passes through to the vendor's compiler, and
+// parts of a declaration that no instance needed, such as a default argument that is never used.
+#include "emit/written/writer.h"
+
+#include <string.h>
+
+typedef struct mention {
+    cw_declaration *by;
+    const cw_token *token;
+} mention;
+
+typedef struct reacher {
+    cw_writer *w;
+    cw_declaration_list to_visit;
+    CW_LIST(mention) to_declare; // names that need some declaration, if nothing else gives them one
+    cw_map followed;             // name -> cw_declaration_list: what it means in unchecked code
+    cw_map wanted_members;       // names in unchecked code
+    cw_map waiting_members;      // name -> cw_declaration_list: members that such code could still want
+    cw_map user_words;           // filled when first needed
+} reacher;
+
+static void add_to_index(cw_arena *arena, cw_map *index, const cw_name *name, cw_declaration *d)
+{
+    cw_declaration_list *list = cw_map_get(index, name);
+    if (!list) {
+        list = CW_NEW(arena, cw_declaration_list);
+        cw_map_put(arena, index, name, list);
+    }
+    CW_PUSH(arena, *list, d);
+}
+
+void cw_demand(cw_writer *w, cw_declaration *d)
+{
+    if (d->is_reached)
+        return;
+    d->is_reached = true;
+    CW_PUSH(w->arena, w->reached, d);
+    CW_EACH (name, d->names)
+        if (!d->holder)
+            add_to_index(w->arena, &w->reached_by_name, name, d);
+    for (cw_syntax *outer = d->run->parent; outer && !d->holder && !d->is_library; outer = outer->parent)
+        cw_map_put(w->arena, &w->opened, outer, outer);
+}
+
+// Another instance may need what the checked ones did not. A checked plain function has no such parts.
+static bool can_be_loose(const cw_declaration *d)
+{
+    bool is_generic = false;
+    for (const cw_declaration *outer = d; outer; outer = outer->holder)
+        is_generic |= outer->shape.is_template;
+    if (d->shape.kind == CW_SHAPE_FUNCTION && d->shape.body)
+        return is_generic || !d->shape.body->syntax || !d->shape.body->syntax->is_checked;
+    return is_generic || !d->run->is_understood || d->run->is_unchecked;
+}
+
+static void reach(reacher *r, cw_declaration *from, cw_declaration *d, bool is_loose)
+{
+    if (d->shape.kind == CW_SHAPE_INSTANTIATION || d->shape.kind == CW_SHAPE_DIRECTIVE)
+        return;
+    if (from && from->is_library && d->is_library && from->outermost != d->outermost)
+        CW_PUSH(r->w->arena, from->outermost->needs, d->outermost);
+    d->is_used_by_user |= !from || !from->is_library;
+    bool loosens = is_loose && !d->is_loose && can_be_loose(d);
+    if (d->is_reached && !loosens)
+        return;
+    d->is_loose |= loosens;
+    cw_demand(r->w, d);
+    CW_PUSH(r->w->arena, r->to_visit, d);
+}
+
+static bool user_writes(reacher *r, const char *word, size_t length)
+{
+    cw_writer *w = r->w;
+    if (!r->user_words.count)
+        for (const cw_token *token = w->program->syntax->first; token->kind != CW_TOKEN_END; token++)
+            if (token->name)
+                cw_map_put(w->arena, &r->user_words, token->name, token->name);
+    return cw_map_get(&r->user_words, cw_intern(w->unit, word, length));
+}
+
+// Whether a name at `token` could mean `d`. A local `grid` or `size` should not bring the library's along.
+static bool could_mean(reacher *r, const cw_declaration *by, const cw_token *token, const cw_declaration *d)
+{
+    if (!d->is_library)
+        return !by->is_library;
+    const char *space = d->run->library_namespace;
+    if (!by->is_library && *space && !user_writes(r, space, strcspn(space, ":")))
+        return false;
+    bool is_function = d->shape.kind == CW_SHAPE_FUNCTION || d->shape.kind == CW_SHAPE_USING;
+    return !is_function || token[1].kind == CW_TOKEN_LPAREN || token[1].kind == CW_TOKEN_LESS ||
+           token[-1].kind == CW_TOKEN_SCOPE;
+}
+
+static cw_declaration_list meanings(reacher *r, cw_name *name)
+{
+    cw_declaration_list *list = cw_map_get(&r->followed, name);
+    if (!list) {
+        list = CW_NEW(r->w->arena, cw_declaration_list);
+        *list = cw_visible_named(r->w, name);
+        cw_map_put(r->w->arena, &r->followed, name, list);
+    }
+    return *list;
+}
+
+static void want_members(reacher *r, cw_name *name)
+{
+    if (cw_map_get(&r->wanted_members, name))
+        return;
+    cw_map_put(r->w->arena, &r->wanted_members, name, name);
+    const cw_declaration_list *waiting = cw_map_get(&r->waiting_members, name);
+    if (waiting)
+        CW_EACH (member, *waiting)
+            reach(r, NULL, member, true);
+}
+
+static bool follows_member_access(const cw_token *token)
+{
+    return token[-1].kind == CW_TOKEN_DOT || token[-1].kind == CW_TOKEN_ARROW;
+}
+
+static bool is_overloadable(const cw_token *token)
+{
+    return token->kind >= CW_TOKEN_PLUS && token->kind <= CW_TOKEN_DECREMENT;
+}
+
+static cw_name *operator_name(cw_writer *w, const cw_token *token)
+{
+    return cw_intern_string(w->unit, cw_format(w->arena, "operator%.*s", token->length, token->text));
+}
+
+static void follow_names(reacher *r, cw_declaration *by, const cw_token *first, const cw_token *last)
+{
+    for (const cw_token *token = first; token <= last; token++) {
+        const cw_token *attribute_end = cw_crosswarp_attribute_end(token);
+        if (attribute_end) {
+            token = attribute_end;
+            continue;
+        }
+        if (token == by->shape.name && token->kind == CW_TOKEN_NAME && by->is_library)
+            continue;
+        bool is_name = token->kind == CW_TOKEN_NAME;
+        if (!is_name && !is_overloadable(token))
+            continue;
+        cw_name *name = is_name ? token->name : operator_name(r->w, token);
+        want_members(r, name);
+        if (is_name && token != first && follows_member_access(token))
+            continue;
+        cw_declaration_list found = meanings(r, name);
+        CW_EACH (d, found)
+            if (is_name ? could_mean(r, by, token, d) : !d->is_library && !by->is_library)
+                reach(r, by, d, true);
+    }
+}
+
+static void follow_unchecked(reacher *r, cw_declaration *by, const cw_token *first, const cw_token *last)
+{
+    r->w->has_unchecked_code |= !by->is_library;
+    follow_names(r, by, first, last);
+}
+
+static void require_declared(reacher *r, cw_declaration *by, const cw_token *first, const cw_token *last)
+{
+    for (const cw_token *token = first; token <= last; token++) {
+        const cw_token *attribute_end = cw_crosswarp_attribute_end(token);
+        if (attribute_end)
+            token = attribute_end;
+        else if (token->kind == CW_TOKEN_NAME && token != by->shape.name &&
+                 (token == first || !follows_member_access(token)))
+            CW_PUSH(r->w->arena, r->to_declare, (mention){by, token});
+    }
+}
+
+static void declare_if_missing(reacher *r, mention m)
+{
+    cw_declaration_list reached = cw_reached_named(r->w, m.token->name);
+    bool is_declared = false;
+    CW_EACH (d, reached) {
+        bool is_meant = could_mean(r, m.by, m.token, d);
+        if (is_meant && d->shape.kind != CW_SHAPE_FUNCTION && !d->shape.is_specialization)
+            reach(r, m.by, d, false);
+        is_declared |= is_meant;
+    }
+    if (is_declared)
+        return;
+    cw_declaration_list found = meanings(r, m.token->name);
+    CW_EACH (d, found)
+        if (could_mean(r, m.by, m.token, d) && !d->shape.is_specialization)
+            reach(r, m.by, d, false);
+}
+
+// Looks at a statement and those directly under it. Blocks are met by the walk over the tokens.
+static void visit_statement(reacher *r, cw_declaration *d, const cw_syntax *statement)
+{
+    for (; statement && statement->kind != CW_SYNTAX_BLOCK; statement = statement->otherwise) {
+        cw_guard_stack(r->w->unit, statement->first);
+        if (statement->is_unchecked) {
+            follow_unchecked(r, d, statement->first, statement->last);
+            return;
+        }
+        if (statement->kind == CW_SYNTAX_RUN && statement->first->kind == CW_TOKEN_USING &&
+            statement->first[1].kind != CW_TOKEN_NAMESPACE)
+            require_declared(r, d, statement->first, statement->last);
+        visit_statement(r, d, statement->body);
+    }
+}
+
+static void visit_body(reacher *r, cw_declaration *d)
+{
+    for (const cw_token *token = d->shape.head_end; token < d->run->last; token++) {
+        const cw_syntax *block = token->kind == CW_TOKEN_LBRACE ? token->syntax : NULL;
+        if (block && block->is_unchecked) {
+            follow_unchecked(r, d, token, token->partner);
+            token = token->partner;
+        } else if (block) {
+            CW_EACH (statement, block->children)
+                visit_statement(r, d, statement);
+        }
+    }
+}
+
+// A template's head, a field's initialiser and a default argument are checked only where they are used.
+static void visit_head(reacher *r, cw_declaration *d)
+{
+    const cw_shape *shape = &d->shape;
+    if (shape->is_template || (d->holder && shape->kind != CW_SHAPE_FUNCTION)) {
+        require_declared(r, d, d->run->first, shape->kind == CW_SHAPE_CLASS ? shape->body : shape->head_end);
+    } else if (shape->parameters) {
+        for (cw_parameter_shape parameter = {0}; cw_next_parameter(shape->parameters, &parameter);)
+            require_declared(r, d, parameter.end_of_type, parameter.end);
+        require_declared(r, d, shape->parameters->partner, shape->head_end);
+    }
+}
+
+static bool is_constructor_or_destructor(const cw_declaration *member)
+{
+    return member->shape.kind == CW_SHAPE_FUNCTION && member->name == member->holder->name;
+}
+
+// These decide how a class is copied and destroyed, and so how it is passed, even if nothing calls them.
+static bool is_special(const cw_declaration *member)
+{
+    const cw_shape *shape = &member->shape;
+    if (shape->name[-1].kind == CW_TOKEN_TILDE)
+        return true;
+    bool is_assignment = shape->name->kind == CW_TOKEN_OPERATOR && shape->name[1].kind == CW_TOKEN_ASSIGN;
+    cw_parameter_shape parameter = {0};
+    if (shape->is_template || (!is_assignment && !is_constructor_or_destructor(member)) ||
+        !cw_next_parameter(shape->parameters, &parameter))
+        return false;
+    const cw_token *type = parameter.first + (parameter.first->kind == CW_TOKEN_CONST);
+    return type->name == member->holder->name && type[1].kind != CW_TOKEN_LESS &&
+           parameter.end == shape->parameters->partner;
+}
+
+static bool is_always_kept(const cw_declaration *member)
+{
+    const cw_shape *shape = &member->shape;
+    if (shape->kind == CW_SHAPE_FUNCTION) {
+        if (!member->is_library && cw_is_host_function(shape))
+            return false;
+        bool grants_access = shape->is_friend && !shape->body;
+        return member->run->is_understood && (shape->is_generated || grants_access || is_special(member));
+    }
+    if (member->run->is_unchecked || shape->is_friend || cw_declares(member, CW_ENTITY_FIELD))
+        return true;
+    return member->run->is_understood && !shape->is_static;
+}
+
+// Unchecked code constructs, converts, calls and subscripts objects without naming the member that does it.
+static bool is_called_without_name(const cw_declaration *member)
+{
+    const cw_token *name = member->shape.name;
+    return is_constructor_or_destructor(member) ||
+           (name->kind == CW_TOKEN_OPERATOR && !is_overloadable(name + 1));
+}
+
+static void visit_members(reacher *r, cw_declaration *d)
+{
+    cw_writer *w = r->w;
+    CW_EACH (child, d->shape.body->syntax->children) {
+        if (child->kind != CW_SYNTAX_RUN)
+            continue;
+        cw_declaration *member = cw_declaration_of(w, child);
+        bool is_function = member->shape.kind == CW_SHAPE_FUNCTION;
+        if (is_function && !member->is_library && cw_is_host_function(&member->shape))
+            continue;
+        if ((d->is_loose && !is_function) || member->shape.is_virtual)
+            reach(r, d, member, true);
+        else if (is_always_kept(member))
+            reach(r, d, member, false);
+        cw_name *name = is_function && is_called_without_name(member) ? d->name : member->name;
+        if (name && cw_map_get(&r->wanted_members, name))
+            reach(r, d, member, true);
+        else if (name)
+            add_to_index(w->arena, &r->waiting_members, name, member);
+    }
+}
+
+// `float Grid::at(int i) { ... }` goes with the member that it defines, and a prototype with its definition.
+static void visit_redeclarations(reacher *r, cw_declaration *d)
+{
+    if (!d->run->entities.count)
+        return;
+    CW_EACH (run, d->run->entities.items[0]->declarations) {
+        cw_declaration *other = cw_declaration_of(r->w, run);
+        if (other->shape.is_specialization == d->shape.is_specialization &&
+            (other->is_library || !cw_is_host_function(&other->shape) || !other->holder))
+            reach(r, d, other, d->is_loose);
+    }
+}
+
+static void visit(reacher *r, cw_declaration *d)
+{
+    cw_writer *w = r->w;
+    if (d->holder)
+        reach(r, d, d->holder, false);
+    CW_EACH (run, d->run->uses) {
+        cw_declaration *used = cw_declaration_of(w, run);
+        if (!d->vendor_name || (d->shape.kind == CW_SHAPE_FUNCTION && !d->holder &&
+                                cw_mentions(d->run->first, d->shape.head_end, used->name)))
+            reach(r, d, used, false);
+    }
+    if (d->vendor_name)
+        return;
+    visit_redeclarations(r, d);
+
+    bool is_class = d->shape.kind == CW_SHAPE_CLASS;
+    if (d->run->is_unchecked)
+        follow_unchecked(r, d, d->run->first, is_class ? d->shape.body : d->run->last);
+    else if (d->is_loose)
+        follow_names(r, d, d->run->first, is_class ? d->shape.body : d->run->last);
+    else
+        visit_head(r, d);
+    if (is_class)
+        visit_members(r, d);
+    else if (cw_prints_body(d))
+        visit_body(r, d);
+}
+
+void cw_reach(cw_writer *w)
+{
+    reacher r = {.w = w};
+    CW_EACH (demanded, w->reached)
+        CW_PUSH(w->arena, r.to_visit, demanded);
+    CW_EACH (root, w->program->roots)
+        reach(&r, NULL, cw_declaration_of(w, root), false);
+    for (int visited = 0, declared = 0; visited < r.to_visit.count || declared < r.to_declare.count;) {
+        if (visited < r.to_visit.count)
+            visit(&r, r.to_visit.items[visited++]);
+        else
+            declare_if_missing(&r, r.to_declare.items[declared++]);
+    }
+}

@@ -1,0 +1,111 @@
+// What the steps of CUDA and HIP output share.
+//
+// Nothing is printed from the typed tree. The steps choose declarations, attach edits to their tokens and
+// give some names another spelling; the printer then copies the tokens.
+#pragma once
+
+#include "emit/output.h"
+#include "emit/written/shape.h"
+#include "src/parse/declared.h"
+
+typedef struct cw_declaration cw_declaration;
+typedef CW_LIST(cw_declaration *) cw_declaration_list;
+
+// A RUN in a namespace or class.
+struct cw_declaration {
+    cw_syntax *run;
+    cw_shape shape;
+    cw_name *name; // its own, or the first that it declares; may be NULL
+    cw_declared_names names;
+    cw_declaration *holder;    // the class that it is a member of, or NULL
+    cw_declaration *outermost; // itself, or the class at namespace scope that holds it
+    bool is_library;
+    const char *vendor_name; // the vendor's compiler has it, under this name, so it is not printed
+
+    bool is_reached;
+    bool is_loose;             // code that was not checked may use it in any way, so all of it is printed
+    bool is_used_by_user;      // directly
+    cw_declaration_list needs; // of the library's outermost ones: the others that they rely on
+
+    enum { CW_UNPRINTED, CW_WAITING, CW_PRINTED } progress;
+    bool is_declared; // ahead of its definition
+    int visit;
+};
+
+typedef struct cw_edit {
+    const char *before, *after;
+    const char *replacement; // for the tokens up to `last`
+    const cw_token *last;
+    bool takes_its_lines; // a removed declaration or statement goes with its comments
+} cw_edit;
+
+typedef struct cw_writer {
+    cw_unit *unit;
+    cw_arena *arena;
+    cw_program *program;
+    cw_output *output;
+    bool is_hip;
+
+    cw_map declarations;         // by RUN
+    cw_declaration_list reached; // members too
+    cw_map reached_by_name;      // name -> cw_declaration_list of the outermost ones
+    cw_map opened;               // the user's NAMESPACE and LINKAGE nodes that are printed
+    bool has_unchecked_code;
+    bool has_directives;                    // some using-directive or using-declaration is printed
+    CW_LIST(const char *) named_namespaces; // "a::b::": printed code names them, and may find them empty
+
+    cw_map edits;                             // by token
+    cw_map user_names;                        // those among the user's printed tokens
+    cw_map user_spellings, library_spellings; // name -> what is printed for it
+    cw_map taken;                             // the new spellings, as names
+    cw_map macros;                            // name -> an expansion, for those that stay #defines
+    CW_LIST(const cw_expansion *) macro_list;
+} cw_writer;
+
+// declaration.c
+cw_declaration *cw_declaration_of(cw_writer *w, cw_syntax *run);
+cw_declaration_list cw_reached_named(const cw_writer *w, const cw_name *name);
+cw_declaration_list cw_visible_named(cw_writer *w, cw_name *name); // those that the target may print
+bool cw_is_printed(const cw_declaration *d);
+bool cw_prints_body(const cw_declaration *d);
+bool cw_mentions(const cw_token *first, const cw_token *last, const cw_name *name);
+bool cw_declares(const cw_declaration *d, cw_entity_kind kind);
+
+// The steps, in order.
+void cw_add_lockstep_waits(cw_writer *w);
+void cw_adapt_thread_indices(cw_writer *w);
+void cw_reach(cw_writer *w);
+void cw_keep_directives(cw_writer *w);
+void cw_adapt_declarations(cw_writer *w);
+void cw_adapt_warp_size(cw_writer *w);
+void cw_choose_spellings(cw_writer *w);
+void cw_choose_macros(cw_writer *w);
+void cw_print_library(cw_writer *w);
+void cw_print_macros(cw_writer *w);
+
+// reach.c: adds a declaration that no use shows. Before cw_reach, what it relies on follows.
+void cw_demand(cw_writer *w, cw_declaration *d);
+
+// spelling.c
+const char *cw_spelling(const cw_writer *w, const cw_name *name, bool in_library);
+const char *cw_respell(cw_writer *w, const char *text, bool in_library); // each name in a piece of code
+bool cw_is_vendor_macro(const cw_writer *w, const cw_name *name);
+
+// macros.c: the use of a kept macro that begins at `token` and lies inside `within`, or NULL.
+const cw_expansion *cw_kept_macro_at(const cw_writer *w, const cw_token *token, const cw_expansion *within);
+
+// tokens.c
+void cw_insert_before(cw_writer *w, const cw_token *token, const char *text);
+void cw_insert_after(cw_writer *w, const cw_token *token, const char *text);
+void cw_replace(cw_writer *w, const cw_token *first, const cw_token *last, const char *text);
+void cw_remove_lines(cw_writer *w, const cw_token *first, const cw_token *last);
+const cw_token *cw_surviving(const cw_writer *w,
+                             const cw_token *token); // it, or the next that no edit removes
+void cw_print_tokens(cw_writer *w, const cw_token *first,
+                     const cw_token *last); // without the first's leading
+void cw_print_macro_body(cw_writer *w, const cw_expansion *expansion);
+void cw_print_comment_above(cw_writer *w, const cw_token *token);
+void cw_print_comment_after(cw_writer *w, const cw_token *token);
+
+#define CW_EACH_SURVIVING(w, token, first, last) \
+    for (const cw_token *token = cw_surviving(w, first); token <= (last); token = cw_surviving(w, token + 1))

@@ -1,0 +1,208 @@
+#include "emit/written/written.h"
+
+#include "emit/converge/converge.h"
+#include "emit/written/writer.h"
+
+#include <string.h>
+
+static void choose_build_options(cw_writer *w)
+{
+    cw_output *output = w->output;
+    cw_float_mode mode = w->unit->request->float_mode;
+    cw_add_build_option(output, "-std=c++17");
+    cw_add_build_option(
+        output, cw_format(w->arena, "%s=%s", w->is_hip ? "--offload-arch" : "-arch", w->unit->profile.arch));
+    if (!w->is_hip) {
+        if (mode != CW_FLOAT_DEFAULT)
+            cw_add_build_option(output, mode == CW_FLOAT_STRICT ? "--fmad=false" : "--use_fast_math");
+        return;
+    }
+    cw_add_build_option(output, "-Wno-c++11-narrowing"); // nvcc only warns
+    if (mode == CW_FLOAT_STRICT)
+        cw_add_build_option(output, "-ffp-contract=off");
+    // Not -ffast-math: CUDA's fast math still has infinities and NaNs, and keeps the order of sums.
+    if (mode == CW_FLOAT_FAST) {
+        cw_add_build_option(output, "-fgpu-flush-denormals-to-zero");
+        cw_add_build_option(output, "-fno-hip-fp32-correctly-rounded-divide-sqrt");
+    }
+}
+
+static void print_include(cw_writer *w, cw_map *included, const char *header, size_t length)
+{
+    cw_name *key = cw_intern(w->unit, header, length);
+    if (!cw_map_get(included, key))
+        cw_writef(w->output, "#include %s\n", key->text);
+    cw_map_put(w->arena, included, key, key);
+}
+
+static void print_includes(cw_writer *w)
+{
+    cw_map included = {0};
+    if (w->is_hip)
+        cw_write(w->output, "#ifndef __HIPCC_RTC__\n#include <hip/hip_runtime.h>\n#endif\n");
+    CW_EACH (d, w->reached)
+        if (!w->is_hip && d->vendor_name && d->run->cuda_header)
+            print_include(w, &included, d->run->cuda_header, strlen(d->run->cuda_header));
+    CW_EACH (header, w->unit->vendor_headers) {
+        if (!w->has_unchecked_code)
+            break;
+        cw_mark_line(w->output, header);
+        print_include(w, &included, header->text, (size_t)header->length);
+    }
+    cw_blank_line(w->output);
+}
+
+static void print_declaration(cw_writer *w, const cw_declaration *d)
+{
+    const cw_token *first = d->run->first, *last = d->run->last;
+    if (cw_surviving(w, first) > last)
+        return;
+    int pack = d->shape.kind == CW_SHAPE_CLASS ? d->shape.body->pack : first->pack;
+    if (pack) {
+        cw_end_line(w->output);
+        cw_writef(w->output, "#pragma pack(push, %d)\n", pack);
+    }
+    cw_print_comment_above(w, first);
+    cw_print_tokens(w, first, last);
+    cw_print_comment_after(w, last);
+    if (pack)
+        cw_write(w->output, "\n#pragma pack(pop)\n");
+}
+
+static void print_block(cw_writer *w, const cw_syntax *block)
+{
+    cw_guard_stack(w->unit, block->first);
+    bool follows_gap = false;
+    CW_EACH (child, block->children) {
+        while (child->kind == CW_SYNTAX_PRAGMA && child->body)
+            child = child->body;
+        const cw_declaration *d = cw_map_get(&w->declarations, child);
+        bool is_printed = child->kind == CW_SYNTAX_RUN ? d && cw_is_printed(d)
+                                                       : child->body && cw_map_get(&w->opened, child);
+        if (is_printed && follows_gap && child->first->line != child->last->line)
+            cw_blank_line(w->output);
+        follows_gap = !is_printed;
+        if (is_printed && d) {
+            print_declaration(w, d);
+        } else if (is_printed) {
+            cw_print_comment_above(w, child->first);
+            cw_print_tokens(w, child->first, child->body->first);
+            print_block(w, child->body);
+            cw_end_line(w->output);
+            cw_print_tokens(w, child->last, child->last);
+            cw_print_comment_after(w, child->last);
+        }
+    }
+}
+
+static const char *parameter_types(cw_writer *w, const cw_function *kernel)
+{
+    cw_text text = {0};
+    cw_append(w->arena, &text, "");
+    CW_EACH (parameter, kernel->parameters)
+        cw_appendf(w->arena, &text, "%s%s", parameter_index ? ", " : "",
+                   cw_type_text(w->unit, cw_unqualified(w->unit, parameter->entity.type)));
+    return cw_respell(w, text.bytes, false);
+}
+
+static bool is_in_unnamed_namespace(const cw_entity *entity)
+{
+    for (entity = entity->parent; entity; entity = entity->parent)
+        if (!entity->name)
+            return true;
+    return false;
+}
+
+// The run-time compilers instantiate a kernel from its name alone, but nvcc and hipcc need to be told.
+static void print_instantiations(cw_writer *w)
+{
+    cw_map printed = {0};
+    CW_EACH (kernel, w->program->kernels) {
+        const cw_entity *entity = &kernel->entity;
+        bool is_specialized = false;
+        CW_EACH (run, entity->declarations)
+            is_specialized |= cw_declaration_of(w, run)->shape.is_specialization;
+        if (!entity->is_instance || is_specialized || is_in_unnamed_namespace(entity) ||
+            cw_map_get(&printed, kernel))
+            continue;
+        if (!printed.count)
+            cw_blank_line(w->output);
+        cw_map_put(w->arena, &printed, kernel, kernel);
+        cw_mark_line(w->output, entity->at);
+        cw_writef(w->output, "template __global__ void %s(%s);\n",
+                  cw_respell(w, cw_entity_text(w->unit, entity), false), parameter_types(w, kernel));
+    }
+}
+
+static bool is_overloaded(const cw_writer *w, const cw_function *kernel)
+{
+    cw_declaration_list named = cw_reached_named(w, kernel->entity.name);
+    CW_EACH (d, named) {
+        bool is_own = false;
+        CW_EACH (run, kernel->entity.declarations)
+            is_own |= run == d->run;
+        const cw_entity *other = d->run->entities.count ? d->run->entities.items[0] : NULL;
+        if (!is_own && other && other->parent == kernel->entity.parent && !d->shape.is_specialization &&
+            d->shape.is_template == kernel->entity.is_instance && (!d->shape.is_template || d->shape.body))
+            return !kernel->entity.is_instance || kernel->entity.declarations.count;
+    }
+    return false;
+}
+
+static void describe_entry(cw_writer *w, const cw_function *kernel, cw_entry *entry)
+{
+    entry->is_mangled = !kernel->is_extern_c;
+    entry->name = cw_respell(
+        w, kernel->is_extern_c ? kernel->entity.name->text : cw_entity_text(w->unit, &kernel->entity), false);
+    if (entry->is_mangled && is_overloaded(w, kernel))
+        entry->name =
+            cw_format(w->arena, "static_cast<void (*)(%s)>(%s)", parameter_types(w, kernel), entry->name);
+    CW_EACH (parameter, kernel->parameters) {
+        const cw_name *name = parameter->entity.name;
+        CW_PUSH(w->arena, entry->slots,
+                (cw_slot){.kind = CW_SLOT_VALUE,
+                          .name = name ? cw_spelling(w, name, false) : "",
+                          .index = parameter_index});
+    }
+}
+
+static const char *symbol_of(cw_writer *w, const cw_variable *variable)
+{
+    CW_EACH (run, variable->entity.declarations)
+        if (cw_is_printed(cw_declaration_of(w, run)))
+            return cw_format(w->arena, "&%s",
+                             cw_respell(w, cw_entity_text(w->unit, &variable->entity), false));
+    return NULL;
+}
+
+void cw_emit_written(cw_output *output, cw_program *program)
+{
+    cw_unit *unit = output->unit;
+    cw_writer *w = &(cw_writer){.unit = unit,
+                                .arena = &unit->arena,
+                                .program = program,
+                                .output = output,
+                                .is_hip = unit->profile.target->dialect == CW_DIALECT_HIP};
+    if (w->is_hip)
+        cw_refuse_stray_meetings(unit, program);
+    cw_add_lockstep_waits(w);
+    cw_adapt_thread_indices(w);
+    cw_reach(w);
+    cw_keep_directives(w);
+    cw_adapt_declarations(w);
+    cw_adapt_warp_size(w);
+    cw_choose_spellings(w);
+    cw_choose_macros(w);
+
+    print_includes(w);
+    cw_print_library(w);
+    cw_print_macros(w);
+    print_block(w, program->syntax);
+    print_instantiations(w);
+
+    choose_build_options(w);
+    CW_EACH (kernel, program->kernels)
+        describe_entry(w, kernel, &output->entries[kernel_index]);
+    CW_EACH (variable, program->variables)
+        output->variable_symbols[variable_index] = symbol_of(w, variable);
+}
