@@ -204,13 +204,12 @@ module.exports = grammar({
             $.labeled_statement,
             $._structured_statement,
             seq($._attributed, $._structured_statement),
-            alias($._unterminated_statement, $.unterminated),
-            $.misplaced_keyword,
+            alias($._unterminated_run, $.unterminated),
         ),
         _structured_statement: $ => choice(
             $.block, $.if_statement, $.switch_statement, $.while_statement, $.do_statement, $.for_statement,
             $.case_statement, $.default_statement, $.break_statement, $.continue_statement, $.return_statement,
-            $.goto_statement, $.pragma,
+            $.goto_statement, $.pragma, $.misplaced_keyword, alias($._unterminated_jump, $.unterminated),
         ),
         simple_statement: $ => seq(optional(anyState($, STATEMENT)), ';'),
         ...rulesOf(STATEMENT),
@@ -240,8 +239,8 @@ module.exports = grammar({
             anyInput($, ANYTHING.filter(kind => kind !== 'colon' && kind !== 'question')),
             prec.right(seq('?', repeat($._constant), optional(':'))),
         ),
-        _unterminated_statement: $ => lastResort(
-            choice(anyState($, STATEMENT), $._return, $._goto, $._case, 'break', 'continue', 'default')),
+        _unterminated_run: $ => lastResort(anyState($, STATEMENT)),
+        _unterminated_jump: $ => lastResort(choice($._return, $._goto, $._case, 'break', 'continue', 'default')),
         misplaced_keyword: $ => lastResort(
             choice('if', seq('if', 'constexpr'), 'else', 'switch', 'while', 'for', ...ACCESS)),
 

@@ -50,7 +50,7 @@ void cw_attach_leading(cw_arena *arena, cw_carried *carried, cw_token *token)
 
 void cw_take_leading(cw_token *token, const cw_token *from)
 {
-    const unsigned char spacing = CW_STARTS_LINE | CW_FOLLOWS_SPACE | CW_STARTS_MACRO_LINE;
+    const unsigned char spacing = CW_STARTS_FILE | CW_STARTS_LINE | CW_FOLLOWS_SPACE | CW_STARTS_MACRO_LINE;
     token->leading = from->leading;
     token->leading_length = from->leading_length;
     token->flags = (unsigned char)((token->flags & ~spacing) | (from->flags & spacing));
@@ -59,7 +59,7 @@ void cw_take_leading(cw_token *token, const cw_token *from)
 int cw_last_paragraph(const cw_token *token)
 {
     const char *text = token->leading, *end = text + token->leading_length;
-    const char *start = text == token->file->text ? text : NULL;
+    const char *start = token->flags & CW_STARTS_FILE ? text : NULL;
     bool is_line_blank = false;
     for (const char *p = text; p < end; p++) {
         if (*p == '\n') {

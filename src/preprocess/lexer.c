@@ -160,7 +160,7 @@ static void lex_leading(cw_lexer *lexer, cw_token *token)
 {
     const char *p = lexer->next;
     bool is_clean = true;
-    token->flags = p == lexer->file->text ? CW_STARTS_LINE : 0;
+    token->flags = p == lexer->file->text ? CW_STARTS_FILE | CW_STARTS_LINE : 0;
     for (;;) {
         const char *end = p;
         if (is_blank(*p)) {

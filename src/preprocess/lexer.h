@@ -9,6 +9,7 @@ enum {
     CW_FOLLOWS_SPACE = 1 << 1,
     CW_NEVER_EXPANDS = 1 << 2,     // a macro's name that was met inside that macro
     CW_STARTS_MACRO_LINE = 1 << 3, // its `leading` is a line break in a macro, and a relative indentation
+    CW_STARTS_FILE = 1 << 4,
 };
 
 typedef struct cw_lexer {
