@@ -17,6 +17,7 @@ typedef struct cw_block {
     cw_c_module *module;
     cw_unit *unit;
     cw_function *function;
+    cw_map *accesses;
     cw_variable *thread; // the linear index of the thread at hand
 
     // From cw_find_collective.
@@ -25,7 +26,6 @@ typedef struct cw_block {
     cw_map pinned;     // statements that some threads may jump past, while others stay
 
     // From cw_find_uniform.
-    cw_map accesses;
     cw_map uniform; // variables that the block has only one of
 
     // From cw_split_regions.

@@ -128,8 +128,8 @@ static void expand_call(inliner *in, cw_node_list *into, const cw_node *statemen
         parameter->is_parameter = false;
         if (!parameter->entity.name)
             parameter->entity.name = cw_intern_string(unit, "unused");
-        if (never_changes(in, parameter) && is_stable(in, argument) &&
-            cw_same_unqualified(argument->type, parameter->entity.type))
+        if (never_changes(in, parameter) && !cw_access_to(&in->accesses, parameter).is_lent &&
+            is_stable(in, argument) && cw_same_unqualified(argument->type, parameter->entity.type))
             cw_map_put(&unit->arena, &e.arguments, parameter, argument);
         else
             CW_PUSH(&unit->arena, statements, cw_new_declare(unit, parameter, argument));
@@ -182,6 +182,7 @@ void cw_inline_barriers(cw_c_module *module)
     cw_unit *unit = module->unit;
     inliner in = {.unit = unit};
     CW_EACH (function, module->functions) {
+        cw_survey_function(unit, &in.accesses, function);
         in.size = 0;
         in.holds_barrier = false;
         cw_walk(unit, function->body, measure, &in);
@@ -192,9 +193,7 @@ void cw_inline_barriers(cw_c_module *module)
                        "'%s' has more than %d operations once the functions that hold barriers are inlined",
                        cw_entity_text(unit, &function->entity), CW_MAX_INLINED_NODES);
         cw_map_put(&unit->arena, &in.sizes, function, cw_copy(&unit->arena, &in.size, sizeof in.size));
-        if (!function->is_kernel)
-            continue;
-        cw_note_accesses(unit, &in.accesses, function->body);
-        cw_walk(unit, function->body, expand_block, &in);
+        if (function->is_kernel)
+            cw_walk(unit, function->body, expand_block, &in);
     }
 }

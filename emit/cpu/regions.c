@@ -372,7 +372,7 @@ static void clear_flags(splitter *s)
     CW_EACH (flag, s->flags) {
         cw_node *declaration =
             cw_new_declare(s->unit, flag, cw_new_integer(s->unit, NULL, flag->entity.type, 0));
-        cw_note_accesses(s->unit, &block->accesses, set_flag(s->unit, NULL, flag, true));
+        cw_note_accesses(s->unit, block->accesses, set_flag(s->unit, NULL, flag, true));
         CW_PUSH(s->arena, declarations, declaration);
         CW_PUSH(s->arena, block->thread_variables,
                 (cw_thread_variable){declaration, block->regions.count, block->regions.count});

@@ -32,7 +32,7 @@ typedef struct keeper {
 
 static bool is_constant(const keeper *k, const cw_variable *variable)
 {
-    cw_access access = cw_access_to(&k->block->accesses, variable);
+    cw_access access = cw_access_to(k->block->accesses, variable);
     return !access.writes && !access.escapes && !(variable->entity.type->qualifiers & CW_VOLATILE);
 }
 
@@ -234,7 +234,7 @@ void cw_store_thread_variables(cw_block *block)
             h.cost = cost;
         // A pointer to it may be used in any region of its scope.
         h.is_carried =
-            each.last_region > each.first_region && cw_access_to(&block->accesses, variable).escapes;
+            each.last_region > each.first_region && cw_access_to(block->accesses, variable).escapes;
         cw_map_put(arena, &k.homes, variable, cw_copy(arena, &h, sizeof h));
     }
     for (k.region = 0; k.region < block->regions.count; k.region++)

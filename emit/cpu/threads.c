@@ -11,13 +11,11 @@ typedef struct indexer {
 } indexer;
 
 // The threads share the block's parameters, so one that they might change becomes a variable.
-static void separate_parameters(cw_unit *unit, cw_function *kernel)
+static void separate_parameters(cw_unit *unit, const cw_map *accesses, cw_function *kernel)
 {
-    cw_map accesses = {0};
-    cw_note_accesses(unit, &accesses, kernel->body);
     cw_node_list declarations = {0};
     CW_EACH (parameter, kernel->parameters) {
-        cw_access access = cw_access_to(&accesses, parameter);
+        cw_access access = cw_access_to(accesses, parameter);
         if (!access.writes && !access.escapes)
             continue;
         const char *name = cw_format(&unit->arena, "initial_%s", parameter->entity.name->text);
@@ -71,14 +69,15 @@ static cw_node *drop_empty_blocks(void *state, cw_node *node)
     return node;
 }
 
-static void make_block_function(cw_c_module *module, cw_c_kernel *kernel, cw_variable *thread)
+static void make_block_function(cw_c_module *module, cw_c_kernel *kernel, cw_map *accesses,
+                                cw_variable *thread)
 {
     cw_unit *unit = module->unit;
-    cw_block block = {.module = module, .unit = unit, .function = kernel->function, .thread = thread};
+    cw_block block = {
+        .module = module, .unit = unit, .function = kernel->function, .thread = thread, .accesses = accesses};
     take_dynamic_shared(module, kernel);
-    separate_parameters(unit, block.function);
+    separate_parameters(unit, accesses, block.function);
     cw_walk(unit, block.function->body, drop_restrict, unit);
-    cw_note_accesses(unit, &block.accesses, block.function->body);
 
     cw_find_collective(&block);
     cw_find_uniform(&block);
@@ -139,11 +138,14 @@ void cw_make_thread_loops(cw_c_module *module)
         in.indices[i] = cw_new_fixed_variable(module, names[i], dim3);
 
     cw_inline_barriers(module);
+    cw_c_collect(module);
+    cw_map accesses = {0};
+    CW_EACH (function, module->functions)
+        cw_survey_function(unit, &accesses, function);
     CW_EACH (kernel, module->kernels) {
-        make_block_function(module, kernel, thread);
+        make_block_function(module, kernel, &accesses, thread);
         cw_use_stand_ins(&in.passing, kernel, cw_new_use(unit, NULL, in.indices[CW_BLOCK_DIM]));
     }
-    cw_c_collect(module);
     CW_EACH (function, module->functions)
         cw_rewrite(unit, function->body, read_index, &in);
     cw_pass_down(&in.passing);

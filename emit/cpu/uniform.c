@@ -115,7 +115,7 @@ static bool note_settings(void *state, cw_node *node)
 
 static bool keeps_uniform(const finder *f, setting s)
 {
-    cw_access all = cw_access_to(&f->block->accesses, s.variable);
+    cw_access all = cw_access_to(f->block->accesses, s.variable);
     if (all.escapes || all.writes != cw_access_to(&f->settled, s.variable).writes)
         return false;
     return s.statement->kind == CW_NODE_DECLARE ? cw_is_uniform_value(f->block, s.statement->operand)

@@ -47,7 +47,7 @@ static const cw_type *parameter_type(cw_passing *passing, const cw_variable *var
         return cw_pointer_to(p->unit, type);
     // The source may point at a __constant__ variable without `const`.
     cw_access access = cw_access_to(&p->accesses, variable);
-    if (!access.escapes && !access.writes)
+    if (!access.escapes && !access.writes && !access.is_lent)
         type = cw_qualified(p->unit, type, CW_CONST);
     return cw_qualified(p->unit, cw_pointer_to(p->unit, type), CW_RESTRICT);
 }
