@@ -13,5 +13,8 @@ void cw_adapt_kernel_parameters(cw_c_module *module);
 // OpenCL: gives each pointer type its address spaces, with a copy of a function or struct for each mix.
 void cw_infer_spaces(cw_c_module *module);
 
+// OpenCL: reads a value where its space is still known, if that spares a pointer with several.
+void cw_simplify_mixed_reads(cw_c_module *module);
+
 // OpenCL: turns the pointers that have several spaces into integers that say which.
 void cw_tag_mixed_pointers(cw_c_module *module);
