@@ -11,14 +11,17 @@ enum {
 
     // Files
     CW_MAX_FILE_MIB = 16,
-    CW_MAX_SOURCE_MIB = 32, // all files, each as often as it is read
+    CW_MAX_SOURCE_MIB = 32, // all files, each as often as it is read; also the preprocessed text
     CW_MAX_INCLUDE_DEPTH = 200,
     CW_MAX_INCLUDES = 50000,
 
     // Tokens
-    CW_MAX_TOKENS = 2000000,       // after preprocessing
-    CW_MAX_MACRO_TOKENS = 4000000, // moved by macro expansion, intermediate results included
-    CW_MAX_NESTING = 1024,         // of brackets, and of macro calls in arguments
+    CW_MAX_TOKENS = 1000000,       // after preprocessing
+    CW_MAX_MACRO_TOKENS = 2000000, // moved by macro expansion, intermediate results included
+    CW_MAX_DIRECTIVE_TOKENS = 500000,
+    CW_MAX_MACRO_NESTING = 256,     // of calls in arguments
+    CW_MAX_STATEMENT_DEPTH = 10000, // each `else if`, and each label of a series, is one level
+    CW_MAX_NESTING = 1024,          // of brackets, types and conditions
 
     // OpenCL and the CPU
     CW_MAX_SPACE_COPIES = 4096,     // of one function, for different mixes of address spaces

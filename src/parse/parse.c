@@ -1,5 +1,6 @@
 // From tokens to the syntax tree, one block at a time: outline it, let tree-sitter parse the outline, and
 // queue the braces that it holds. The grammar says whether those hold declarations or statements.
+#include "src/base/limits.h"
 #include "src/parse/declared.h"
 #include "src/parse/outline.h"
 #include "src/preprocess/preprocess.h"
@@ -48,6 +49,7 @@ typedef struct pending_block {
     cw_syntax *block;
     cw_token *first, *end;
     bool holds_statements;
+    int depth;           // of the statements around it
     bool is_in_function; // a local class's methods run wherever their function does
 } pending_block;
 
@@ -145,7 +147,7 @@ static cw_syntax *add_block(parser *p, cw_token *brace, int role, cw_syntax *par
     else if (brace + 1 < brace->partner)
         CW_PUSH(&p->unit->arena, p->queue,
                 (pending_block){block, brace + 1, brace + (brace->partner - brace), holds_statements,
-                                holds_statements || p->current.is_in_function});
+                                p->current.depth, holds_statements || p->current.is_in_function});
     return block;
 }
 
@@ -265,7 +267,6 @@ static void convert_do_condition(parser *p, cw_syntax *statement, span condition
 static cw_syntax *convert(parser *p, cw_syntax *parent)
 {
     span whole = current_span(p);
-    cw_guard_stack(p->unit, whole.first);
     if (whole.role == CW_SYNTAX_BLOCK || whole.role == DECLARATION_LIST || whole.role == FUNCTION_BODY)
         return add_block(p, whole.first, whole.role, parent);
 
@@ -274,6 +275,9 @@ static cw_syntax *convert(parser *p, cw_syntax *parent)
     bool has_body =
         whole.role != CW_SYNTAX_RUN && whole.role != CW_SYNTAX_RETURN && whole.role != UNTERMINATED;
     cw_token *rest = whole.first;
+    if (++p->current.depth > CW_MAX_STATEMENT_DEPTH)
+        cw_abandon(p->unit, whole.first, "statements are nested too deeply: the limit is %d",
+                   CW_MAX_STATEMENT_DEPTH);
     for (bool more = go_to_first_child(p); more; more = go_to_next_child(p)) {
         span part = current_span(p);
         add_enclosed_blocks(p, rest, part.first, syntax);
@@ -288,6 +292,7 @@ static cw_syntax *convert(parser *p, cw_syntax *parent)
             convert(p, syntax);
     }
     add_enclosed_blocks(p, rest, whole.last, syntax);
+    p->current.depth--;
 
     bool lacks_colon = whole.first->kind == CW_TOKEN_CASE || whole.first->kind == CW_TOKEN_DEFAULT;
     if (whole.role == UNTERMINATED)
@@ -328,7 +333,7 @@ cw_syntax *cw_parse(cw_unit *unit, cw_token *tokens)
     cw_syntax *file = new_syntax(p, CW_SYNTAX_BLOCK, tokens, end, NULL);
     p->queue.count = 0;
     if (tokens < end)
-        CW_PUSH(&unit->arena, p->queue, (pending_block){file, tokens, end, false, false});
+        CW_PUSH(&unit->arena, p->queue, (pending_block){file, tokens, end, false, 0, false});
     CW_EACH (job, p->queue) {
         p->current = job;
         parse_block(p);

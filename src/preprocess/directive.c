@@ -1,4 +1,5 @@
 // Reads the files' tokens, and obeys the directives among them.
+#include "src/base/limits.h"
 #include "src/preprocess/preprocess.h"
 #include "src/preprocess/state.h"
 
@@ -20,6 +21,9 @@ static cw_token read_directive(cw_preprocessor *pp)
     do {
         cw_lex(lexer, &token);
         CW_PUSH(pp->arena, pp->line, token);
+        if (pp->line.count > CW_MAX_DIRECTIVE_TOKENS)
+            cw_abandon(pp->unit, cw_keep_token(pp, &name),
+                       "the directive is too long: the limit is %d tokens", CW_MAX_DIRECTIVE_TOKENS);
     } while (token.kind != CW_TOKEN_END);
     lexer->stops_at_line_end = false;
     return name;

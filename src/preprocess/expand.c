@@ -144,8 +144,8 @@ static void read_arguments(cw_preprocessor *pp, cw_macro_call *call)
 static cw_macro_call *begin_call(cw_preprocessor *pp, const cw_macro *macro, const cw_token *name)
 {
     const cw_token *use = cw_keep_token(pp, name);
-    if (++pp->call_depth > CW_MAX_NESTING)
-        cw_abandon(pp->unit, use, "macro calls are nested too deeply: the limit is %d", CW_MAX_NESTING);
+    if (++pp->call_depth > CW_MAX_MACRO_NESTING)
+        cw_abandon(pp->unit, use, "macro calls are nested too deeply: the limit is %d", CW_MAX_MACRO_NESTING);
     cw_macro_call *call = pp->spare_calls ? pp->spare_calls : CW_NEW(pp->arena, cw_macro_call);
     pp->spare_calls = call->next_spare;
     call->macro = macro;

@@ -11,6 +11,7 @@
 typedef struct output {
     cw_preprocessor *pp;
     cw_token_buffer tokens;
+    size_t size;        // in bytes, as text
     const char *margin; // the indentation of the latest line that was not broken by a macro
     int margin_length;
     bool is_in_pragma;
@@ -59,6 +60,18 @@ static bool is_double_literal(const cw_token *number)
     return is_floating && (isdigit(last) || last == '.');
 }
 
+static void check_size(output *out, const cw_token *token)
+{
+    cw_preprocessor *pp = out->pp;
+    out->size += (size_t)token->leading_length + (size_t)token->length;
+    if (out->tokens.count > CW_MAX_TOKENS)
+        cw_abandon(pp->unit, cw_keep_token(pp, token), "the source is too large: the limit is %d tokens",
+                   CW_MAX_TOKENS);
+    if (out->size > (size_t)CW_MAX_SOURCE_MIB << 20)
+        cw_abandon(pp->unit, cw_keep_token(pp, token),
+                   "the preprocessed source is too large: the limit is %d MiB", CW_MAX_SOURCE_MIB);
+}
+
 static void add_token(output *out, cw_token *token)
 {
     cw_preprocessor *pp = out->pp;
@@ -69,9 +82,7 @@ static void add_token(output *out, cw_token *token)
         token->text = cw_format(pp->arena, "%.*sf", token->length, token->text);
         token->length++;
     }
-    if (out->tokens.count > CW_MAX_TOKENS)
-        cw_abandon(pp->unit, cw_keep_token(pp, token), "the source is too large: the limit is %d tokens",
-                   CW_MAX_TOKENS);
+    check_size(out, token);
     token->order = pp->is_library ? 0 : out->tokens.count + 1;
     token->pack = pp->pack;
     CW_PUSH(pp->arena, out->tokens, *token);

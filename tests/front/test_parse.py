@@ -94,15 +94,18 @@ def test_which_bodies_are_host_code(work):
     ("[&](int) { goto a; }(1); {}", "<run [ & ] ( int ) <block <goto goto a ;>> ( 1 ) ;> <block>"),
     ("while (({ continue; })) ;", "<while while ( ( <block <continue continue ;>> ) ) <run ;>>"),
     ("T t{[] { a: ; }};", "<run T t <block <error@1 [ ] <block <label a : <run ;>>>>> ;>"),
-    ("for (;;)\n#pragma unroll\nfor (;;) ;", "<for for ( ; ; ) <pragma #pragma unroll <for for ( ; ; ) <run ;>>>>"),
+    ("for (;;)\n#pragma unroll\nfor (;;) ;",
+     "<for for ( ; ; ) <pragma #pragma unroll <for for ( ; ; ) <run ;>>>>"),
     ("end:", "<label end :>"),
 ])
 def test_statements(work, body, tree):
-    assert top_level(work, f"__device__ void f() {{ {body} }}") == [f"<run __device__ void f ( ) <block {tree}>>"]
+    assert top_level(work, f"__device__ void f() {{ {body} }}") == [
+        f"<run __device__ void f ( ) <block {tree}>>"]
 
 
 @pytest.mark.parametrize("mistake", [
-    "int x = 1", "return x", "break", "goto;", "if x;", "else x;", "do x; while (y)", "do x;", "case 1", "f(x)",
+    "int x = 1", "return x", "break", "goto;", "if x;", "else x;", "do x; while (y)", "do x;",
+    "case 1", "f(x)",
 ])
 def test_a_mistake_is_an_error_on_its_own_line_and_spares_what_follows(work, mistake):
     tree = dump(work, "syntax", f"__device__ void f() {{\nx;\n{mistake}\nfor (;;) y;\n}}")
@@ -136,19 +139,21 @@ def test_declared_names(work):
         "namespace cg = a::b;": "cg",
         "A operator<<(A a, int b);": "operator<<",
     }
-    assert [line.strip() for line in dump(work, "names", "\n".join(expected)).splitlines()] == [*expected.values()]
+    found = dump(work, "names", "\n".join(expected)).splitlines()
+    assert [line.strip() for line in found] == list(expected.values())
 
 
-VOCABULARY = """x __y 1 "s" 'c' ; ; ; : :: ? = -> ... & && > >> < , ~ * ## struct enum public namespace using inline
-    extern operator if else switch case default while do for break continue return goto constexpr noexcept try
-    decltype __declspec __device__ template _Pragma("unroll")""".split()
+VOCABULARY = """x __y 1 "s" 'c' ; ; ; : :: ? = -> ... & && > >> < , ~ * ## struct enum public namespace using
+    inline extern operator if else switch case default while do for break continue return goto constexpr
+    noexcept try decltype __declspec __device__ template _Pragma("unroll")""".split()
+BRACKETS = [("(", ")"), ("(", ")"), ("[", "]"), ("[ [", "] ]"), ("{", "}"), ("{", "}")]
 
 
 def token_soup(rng, depth):
     pieces = []
     for _ in range(rng.randrange(12 if depth else 4)):
         if depth and rng.random() < 0.25:
-            opener, closer = rng.choice([("(", ")"), ("(", ")"), ("[", "]"), ("[ [", "] ]"), ("{", "}"), ("{", "}")])
+            opener, closer = rng.choice(BRACKETS)
             pieces += [opener, token_soup(rng, depth - 1), closer]
         else:
             pieces.append(rng.choice(VOCABULARY))
@@ -157,7 +162,8 @@ def token_soup(rng, depth):
 
 def test_the_grammar_accepts_anything_whose_brackets_match(work):
     rng = random.Random(2)
-    blocks = [f"{rng.choice(['namespace n', '__device__ void f()'])} {{ {token_soup(rng, 2)} }}" for _ in range(5000)]
+    heads = ["namespace n", "__device__ void f()"]
+    blocks = [f"{rng.choice(heads)} {{ {token_soup(rng, 2)} }}" for _ in range(5000)]
     assert len(top_level(work, "\n".join(blocks))) == len(blocks)
 
 

@@ -33,7 +33,8 @@ def random_macros(rng, prefix):
         if kind == 3:
             return rng.choice(["+", "-", "1", "()"])
         if kind == 4 and parameters:
-            return rng.choice(["#__VA_ARGS__", f"{prefix} ## {rng.choice('abz')}", "__VA_OPT__(- __VA_ARGS__)"])
+            return rng.choice(["#__VA_ARGS__", f"{prefix} ## {rng.choice('abz')}",
+                               "__VA_OPT__(- __VA_ARGS__)"])
         return rng.choice(names + parameters * 4)
 
     def sequence(parameters, depth):
@@ -148,8 +149,9 @@ def test_options_apply_in_order(work):
 
 
 def test_predefined_macros_select_nvccs_branches(work):
-    source = """#if defined __CUDACC__ && __CUDA_ARCH__ == 900 && CUDART_VERSION == 13000 && __cplusplus == 201703
-#if defined __device__ && __CROSSWARP__ && __CW_OPENCL__ && __CW_GPU__ && __CW_GENERIC__ && !defined __CW_CUDA__
+    source = """#if defined __CUDACC__ && __CUDA_ARCH__ == 900 && CUDART_VERSION == 13000
+#if __cplusplus == 201703 && defined __device__ && __CROSSWARP__ \\
+    && __CW_OPENCL__ && __CW_GPU__ && __CW_GENERIC__ && !defined __CW_CUDA__
 __device__
 #endif
 #endif"""
@@ -165,7 +167,7 @@ def test_macros_of_headers_need_no_include_but_yield_to_the_user(work):
 
 
 def test_constants_have_the_values_of_the_system_headers(work):
-    """Every numeric macro that we share with the C library, compared by the C++ compiler in type and value."""
+    """The C++ compiler compares each numeric macro with the C library's, in type and value."""
     folder = harness.ROOT / "src/preprocess/headers"
     lines = "".join((folder / name).read_text() for name in ["predefined.cuh", "float.cuh", "stdint.cuh"])
     names = [line.split()[1] for line in lines.splitlines() if line.startswith("#define")]
@@ -175,7 +177,7 @@ def test_constants_have_the_values_of_the_system_headers(work):
     values = words(work, ";".join(names)).split(";")
     checks = [f"static_assert(std::is_same_v<decltype({name}), decltype({value})> && {name} == {value});"
               for name, value in zip(names, values)]
-    headers = [f"#include <{name}>" for name in ["cfloat", "climits", "cmath", "cstdint", "cstdlib", "type_traits"]]
+    headers = [f"#include <{name}>" for name in "cfloat climits cmath cstdint cstdlib type_traits".split()]
     done = subprocess.run([harness.need_program("g++"), "-std=gnu++17", "-fsyntax-only", "-xc++", "-"],
                           input="\n".join(headers + checks), capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
@@ -183,7 +185,8 @@ def test_constants_have_the_values_of_the_system_headers(work):
 
 def test_headers_are_sought_beside_the_file_then_in_folders_then_built_in(work):
     for name, text in {"a.h": "beside", "one/a.h": "one\n#include_next <a.h>", "two/a.h": "two",
-                       "two/sub/b.h": '#include "c.h"', "two/sub/c.h": "nested", "two/float.h": "own"}.items():
+                       "two/sub/b.h": '#include "c.h"', "two/sub/c.h": "nested",
+                       "two/float.h": "own"}.items():
         work.write(name, text)
     source = '#include "a.h"\n#include <a.h>\n#define B <sub/b.h>\n#include B\n#include <float.h>\n' \
              '#include "stdio.h"\n#if __has_include(<sub/c.h>) && __has_include(<vector>) && ' \
@@ -209,7 +212,8 @@ def test_once_and_guards(work):
 
 
 def test_warnings_do_not_stop_the_translation(work):
-    done = attempt(work, "text", "#include <absent.h>\n#define A 1\n#define A 1\n#define A 2\n#warning mind\nA")
+    source = "#include <absent.h>\n#define A 1\n#define A 1\n#define A 2\n#warning mind\nA"
+    done = attempt(work, "text", source)
     assert (done.returncode, done.stdout.strip()) == (0, "2")
     assert done.stderr.splitlines() == [
         "main.cu:1:10: warning: cannot find the header <absent.h>; going on without it",
