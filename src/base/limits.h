@@ -26,4 +26,12 @@ enum {
     // OpenCL and the CPU
     CW_MAX_SPACE_COPIES = 4096,     // of one function, for different mixes of address spaces
     CW_MAX_INLINED_NODES = 1000000, // in one CPU kernel, once the functions that hold barriers are inlined
+
+    // Checking
+    CW_MAX_TEMPLATE_DEPTH = 1024,
+    CW_MAX_INSTANCES = 100000,
+    CW_MAX_EVALUATION_STEPS = 20000000, // of all constant expressions together
+    CW_MAX_EVALUATION_DEPTH = 1024,     // of constexpr calls
+    CW_MAX_CONSTANT_ELEMENTS = 1000000, // in one object of a constant expression
+    CW_MAX_OBJECT_GIB = 64,
 };

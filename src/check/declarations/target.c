@@ -1,0 +1,43 @@
+// [[cw::target]]: a declaration for other targets is not read at all.
+#include <string.h>
+
+#include "src/check/declarations/declarations.h"
+
+static const cw_token *find_target_attribute(const cw_syntax *run)
+{
+    for (const cw_token *token = run->first; token < run->last && token->kind != CW_TOKEN_LBRACE; token = cw_token_after(token)) {
+        if (token->kind != CW_TOKEN_LBRACKET || token[1].kind != CW_TOKEN_LBRACKET)
+            continue;
+        for (const cw_token *inner = token + 2; inner < token[1].partner; inner = cw_token_after(inner))
+            if (cw_token_is(inner, "cw") && inner[1].kind == CW_TOKEN_SCOPE && cw_token_is(inner + 2, "target"))
+                return inner + 2;
+    }
+    return NULL;
+}
+
+bool cw_enter_target(cw_checker *c, cw_syntax *run)
+{
+    const cw_token *name = find_target_attribute(run);
+    c->site.target = NULL;
+    if (!name)
+        return true;
+    const cw_target *own = c->unit->profile.target;
+    cw_attribute attribute = {.name = name, .arguments = name[1].kind == CW_TOKEN_LPAREN ? name + 1 : NULL};
+    cw_text listed = {0};
+    for (int i = 0; cw_attribute_string(c, &attribute, i); i++) {
+        const char *text = cw_attribute_string(c, &attribute, i);
+        // One that is not registered may be another application's, so it is only a warning.
+        const cw_target *target = cw_find_target(c->unit->request->targets, text);
+        if (!target && !c->site.is_builtin)
+            cw_warn(c->unit, name, "there is no target named '%s', so this declaration is left out", text);
+        int distance = target ? cw_target_distance(own, target) : -1;
+        if (distance >= 0 && (!c->site.target || distance < cw_target_distance(own, c->site.target)))
+            c->site.target = target;
+        cw_appendf(c->arena, &listed, "%s%s", i ? ", " : "", text);
+    }
+    if (!listed.length)
+        CW_FAIL(c, name, "cw::target needs the name of a target, as in [[cw::target(\"cuda\")]]");
+    if (!c->site.target && !c->site.is_builtin)
+        cw_declare_for_other_targets(c, run, listed.bytes);
+    return c->site.target != NULL;
+}

@@ -1,0 +1,330 @@
+// Variables. Those outside functions are initialised only when something needs their value.
+#include "src/check/constants/constants.h"
+#include "src/check/expressions/expressions.h"
+
+static bool has_initializer(const cw_checker *c)
+{
+    return cw_peek(c) == CW_TOKEN_ASSIGN || cw_peek(c) == CW_TOKEN_LBRACE || cw_peek(c) == CW_TOKEN_LPAREN;
+}
+
+static cw_storage storage_of(const cw_declarator *declarator, const cw_type *type, bool is_local)
+{
+    unsigned says = declarator->specifiers.says;
+    if (says & CW_SAYS_SHARED)
+        return says & CW_SAYS_EXTERN ? CW_STORAGE_DYNAMIC_SHARED : CW_STORAGE_SHARED;
+    if (is_local && !(says & (CW_SAYS_STATIC | CW_SAYS_EXTERN | CW_SAYS_CONSTANT)))
+        return CW_STORAGE_AUTOMATIC;
+    bool is_const = (type->qualifiers & (CW_CONST | CW_VOLATILE)) == CW_CONST || (says & CW_SAYS_CONSTEXPR);
+    if (is_const && !(says & CW_SAYS_EXTERN))
+        return CW_STORAGE_READ_ONLY;
+    if (says & CW_SAYS_CONSTANT)
+        return CW_STORAGE_CONSTANT;
+    return is_local || (says & CW_SAYS_DEVICE) ? CW_STORAGE_DEVICE : CW_STORAGE_HOST;
+}
+
+cw_variable *cw_new_declared_variable(cw_checker *c, const cw_declarator *declarator)
+{
+    const cw_specifiers *specifiers = &declarator->specifiers;
+    cw_variable *variable = CW_NEW_ENTITY(c, cw_variable, VARIABLE, declarator->named.name, declarator->named.at);
+    variable->is_constexpr = specifiers->says & CW_SAYS_CONSTEXPR;
+    variable->entity.type = cw_qualified(c->unit, declarator->type, variable->is_constexpr ? CW_CONST : 0);
+    variable->alignment = specifiers->alignment;
+    variable->storage = storage_of(declarator, variable->entity.type, c->site.scope->kind == CW_SCOPE_BLOCK);
+    variable->check = CW_NEW(c->arena, struct cw_variable_check);
+    variable->check->function = c->site.frame ? c->site.frame->function : NULL;
+    variable->check->is_defined = !(specifiers->says & CW_SAYS_EXTERN) || has_initializer(c);
+    variable->check->says = specifiers->says;
+    cw_apply_attributes(c, &variable->entity, specifiers);
+    if (variable->entity.type->kind == CW_TYPE_VOID)
+        CW_FAIL(c, variable->entity.at, "the variable '%s' cannot be void", variable->entity.name->text);
+    return variable;
+}
+
+static bool is_shared(const cw_variable *variable)
+{
+    return variable->storage == CW_STORAGE_SHARED || variable->storage == CW_STORAGE_DYNAMIC_SHARED;
+}
+
+// Reads the initialiser, if any, and settles the variable's type.
+static cw_node *read_value(cw_checker *c, cw_variable *variable, cw_node *given)
+{
+    const cw_token *at = variable->entity.at;
+    const cw_type **type = &variable->entity.type;
+    if (is_shared(variable)) {
+        if (has_initializer(c))
+            CW_FAIL(c, at, "the __shared__ variable '%s' cannot have an initialiser", variable->entity.name->text);
+        cw_require_complete(c, at, variable->storage == CW_STORAGE_SHARED ? *type : cw_innermost_element(*type));
+        return NULL;
+    }
+    if (!given)
+        return cw_read_initializer(c, at, type);
+    if (cw_has_auto(*type))
+        *type = cw_deduce_auto(c, *type, given);
+    return cw_copy_initialize(c, *type, given);
+}
+
+static void fold_static_value(cw_checker *c, cw_variable *variable, cw_node *value)
+{
+    variable->written_value = value;
+    if (!value)
+        return;
+    cw_problem *blocker = NULL;
+    variable->value = cw_evaluate(c, value, &blocker);
+    if (variable->value)
+        return;
+    bool is_hosts = !(variable->check->says & (CW_SAYS_DEVICE | CW_SAYS_CONSTANT | CW_SAYS_CONSTEXPR)) && !variable->check->function;
+    cw_problem *problem = cw_new_error(c->unit, variable->entity.at, is_hosts ? "'%s' is a host variable, since its value is not a constant" : "the initial value of '%s' is not a constant", variable->entity.name->text);
+    cw_add_note(c->unit, problem, blocker->at, "%s", blocker->message);
+    problem->is_vendor_only = blocker->is_vendor_only;
+    cw_throw(c->unit, problem);
+}
+
+static void resolve(cw_checker *c, void *argument)
+{
+    cw_variable *variable = argument;
+    c->site = variable->check->site;
+    cw_descend(c, variable->entity.at);
+    cw_node *value = read_value(c, variable, NULL);
+    if (variable->storage != CW_STORAGE_HOST)
+        fold_static_value(c, variable, value);
+    c->instance_depth--;
+}
+
+void cw_resolve_variable(cw_checker *c, cw_variable *variable)
+{
+    struct cw_variable_check *check = variable->check;
+    if (!check || variable->is_parameter)
+        return;
+    if (!check->is_defined)
+        cw_read_outside_members(c, &variable->entity);
+    if (check->progress == CW_NOT_STARTED && check->is_defined && check->site.token) {
+        cw_site site = c->site;
+        check->progress = CW_STARTED;
+        check->problem = cw_attempt(c, resolve, variable);
+        check->progress = CW_FINISHED;
+        if (check->problem && check->problem->is_vendor_only && check->site.owner)
+            check->site.owner->is_unchecked = true;
+        c->site = site;
+    }
+    if (check->problem)
+        cw_throw(c->unit, check->problem);
+    if (cw_is_dependent(variable->entity.type))
+        CW_FAIL(c, c->site.token - 1, "'%s' is used before its type is known", variable->entity.name->text);
+}
+
+cw_variable *cw_new_outer_variable(cw_checker *c, const cw_declarator *declarator)
+{
+    cw_variable *variable = cw_new_declared_variable(c, declarator);
+    variable->check->site = c->site;
+    variable->check->site.frame = NULL;
+    if (c->site.scope->kind == CW_SCOPE_CLASS && !declarator->named.qualifier)
+        variable->check->is_defined = has_initializer(c);
+    if (has_initializer(c))
+        cw_seek(c, cw_measure_element(c).end);
+    return variable;
+}
+
+static cw_variable *earlier_variable(cw_checker *c, cw_scope *scope, const cw_name *name)
+{
+    cw_entity_list earlier = cw_earlier_declarations(c, scope, name);
+    CW_EACH (entity, earlier)
+        if (entity->kind == CW_ENTITY_VARIABLE)
+            return (cw_variable *)entity;
+    return NULL;
+}
+
+cw_variable *cw_declare_outer_variable(cw_checker *c, const cw_declarator *declarator)
+{
+    bool is_initialized = has_initializer(c);
+    cw_variable *variable = cw_new_outer_variable(c, declarator);
+    cw_scope *scope = cw_declaring_scope(c->site.scope);
+    cw_variable *earlier = earlier_variable(c, scope, variable->entity.name);
+    if (earlier) {
+        if (variable->check->is_defined && (is_initialized || !earlier->check->is_defined)) {
+            variable->entity.declarations = earlier->entity.declarations;
+            variable->storage = earlier->storage == CW_STORAGE_HOST || variable->storage != CW_STORAGE_HOST ? variable->storage : earlier->storage;
+            *earlier = *variable;
+        }
+        cw_add_declaration(c, &earlier->entity);
+        return earlier;
+    }
+    // Its name is visible in its own initialiser.
+    cw_site end = c->site;
+    c->site.token = variable->check->site.token;
+    cw_declare(c, scope, &variable->entity);
+    c->site = end;
+    if (!variable->entity.is_builtin)
+        CW_PUSH(c->arena, c->outer_variables, variable);
+    return variable;
+}
+
+// Local variables
+
+static void declare_local_name(cw_checker *c, cw_entity *entity)
+{
+    cw_scope *scope = c->site.scope;
+    cw_entity_list earlier = cw_earlier_declarations(c, scope, entity->name);
+    if (!earlier.count && scope->parent->kind == CW_SCOPE_PARAMETERS)
+        earlier = cw_earlier_declarations(c, scope->parent, entity->name);
+    bool may_repeat = entity->kind == CW_ENTITY_VARIABLE && ((cw_variable *)entity)->storage == CW_STORAGE_DYNAMIC_SHARED;
+    if (earlier.count && earlier.items[0]->kind == CW_ENTITY_VARIABLE && !may_repeat) {
+        cw_problem *problem = cw_new_error(c->unit, entity->at, "'%s' is declared twice in this scope", entity->name->text);
+        cw_add_note(c->unit, problem, earlier.items[0]->at, "it was first declared here");
+        cw_throw(c->unit, problem);
+    }
+    cw_add_symbol(c, scope, entity->name, entity);
+}
+
+// Temporaries that a reference or an initializer_list points into live as long as it does.
+static void extend_temporaries(cw_checker *c, const cw_type *type, cw_node *value)
+{
+    if (cw_is_reference(type) || cw_initializer_list_element(type)) {
+        cw_node *node = value->kind == CW_NODE_LIST ? value->list.items[0] : value;
+        while (node->kind == CW_NODE_CAST || node->kind == CW_NODE_ADDRESS || node->kind == CW_NODE_MEMBER || node->kind == CW_NODE_DECAY || node->kind == CW_NODE_INDEX || node->kind == CW_NODE_COMMA)
+            node = node->kind == CW_NODE_COMMA ? node->right : node->operand;
+        if (node->kind == CW_NODE_TEMPORARY) {
+            node->is_extended = true;
+            extend_temporaries(c, node->type, node->operand);
+        }
+    } else if (value->kind == CW_NODE_LIST) {
+        CW_EACH (item, value->list)
+            extend_temporaries(c, type->kind == CW_TYPE_ARRAY ? type->base : type->record->is_union ? value->field->entity.type : type->record->fields.items[item_index]->entity.type, item);
+    }
+}
+
+static cw_node *initialize_local(cw_checker *c, cw_variable *variable, cw_node *given)
+{
+    cw_node *value = read_value(c, variable, given);
+    const cw_type *type = variable->entity.type;
+    if (variable->storage != CW_STORAGE_AUTOMATIC) {
+        fold_static_value(c, variable, value);
+        return cw_new_declare(c->unit, variable, NULL);
+    }
+    if (!value && (type->qualifiers & CW_CONST) && cw_is_scalar(type))
+        CW_FAIL(c, variable->entity.at, "the constant '%s' needs a value", variable->entity.name->text);
+    if (value) {
+        extend_temporaries(c, type, value);
+        variable->written_value = value;
+        if (variable->is_constexpr)
+            variable->value = cw_require_constant(c, value, cw_format(c->arena, "the value of '%s'", variable->entity.name->text));
+        else if (type->qualifiers == CW_CONST && (cw_is_arithmetic(type) || type->kind == CW_TYPE_ENUM))
+            variable->value = cw_evaluate(c, value, NULL);
+    }
+    return cw_new_declare(c->unit, variable, value);
+}
+
+cw_node *cw_declare_local(cw_checker *c, const cw_declarator *declarator, cw_node *initializer)
+{
+    cw_variable *variable = cw_new_declared_variable(c, declarator);
+    if (!variable->check->is_defined && !is_shared(variable)) {
+        cw_variable *outer = earlier_variable(c, cw_enclosing_namespace(c->site.scope), variable->entity.name);
+        if (!outer)
+            CW_FAIL(c, variable->entity.at, "'%s' is declared extern, and defined nowhere before it", variable->entity.name->text);
+        declare_local_name(c, &outer->entity);
+        cw_node *nothing = cw_new_node(c->unit, CW_NODE_BLOCK, variable->entity.at, NULL);
+        nothing->is_transparent = true;
+        return nothing;
+    }
+    if (variable->entity.name)
+        declare_local_name(c, &variable->entity);
+    return initialize_local(c, variable, initializer);
+}
+
+// Structured bindings
+
+bool cw_starts_structured_binding(const cw_checker *c)
+{
+    const cw_token *token = c->site.token;
+    token += token->kind == CW_TOKEN_AMPERSAND || token->kind == CW_TOKEN_AND;
+    return token->kind == CW_TOKEN_LBRACKET && token[1].kind == CW_TOKEN_NAME;
+}
+
+static cw_record *class_with_fields(cw_record *record)
+{
+    bool only_inherits = record->check->bases.count == 1 && record->fields.count == 1;
+    return only_inherits ? class_with_fields(record->check->bases.items[0].record) : record;
+}
+
+// std::tuple_size<type>::value, or -1.
+static int64_t tuple_size(cw_checker *c, const cw_token *at, const cw_type *type)
+{
+    cw_entity *template = type->kind == CW_TYPE_RECORD ? cw_lookup_std(c, "tuple_size") : NULL;
+    if (!template || !cw_is_template_of(template, CW_ENTITY_RECORD))
+        return -1;
+    cw_template_argument argument = {.kind = CW_ARGUMENT_TYPE, .type = cw_unqualified(c->unit, type)};
+    cw_record *size = cw_class_instance(c, at, (cw_template *)template, (cw_argument_list){&argument, 1, 1});
+    if (!cw_is_complete(c, size->entity.type))
+        return -1;
+    cw_named value = {.at = at, .name = cw_intern_string(c->unit, "value"), .qualifier = size->check->scope};
+    value.found = cw_lookup_in(c, value.qualifier, value.name, CW_SEEK_ANY);
+    return cw_require_integer(c, cw_name_value(c, &value), "the size of a tuple");
+}
+
+static cw_node *bind_tuple_element(cw_checker *c, const cw_token *name, cw_variable *whole, int index)
+{
+    cw_template_argument argument = {.kind = CW_ARGUMENT_VALUE, .type = CW_TYPE(ULONG), .value = index};
+    cw_named get = {.at = name, .name = cw_intern_string(c->unit, "get"), .has_arguments = true, .arguments = {&argument, 1, 1}};
+    cw_call call = {.at = name, .name = get.name, .named = &get, .object = cw_variable_value(c, name, whole)};
+    call.candidates = cw_lookup_in(c, call.object->type->record->check->scope, get.name, CW_SEEK_ANY);
+    if (!call.candidates.count) {
+        call.arguments = cw_one_node(c, call.object);
+        call.object = NULL;
+        cw_lookup_by_arguments(c, get.name, call.arguments, &call.candidates);
+    }
+    cw_node *element = cw_call_function(c, name, cw_require_overload(c, &call), call.object, call.arguments);
+    cw_declarator declarator = {.named = {.at = name, .name = name->name}};
+    declarator.type = element->category == CW_LVALUE ? cw_reference_to(c, element->type, CW_TYPE_REFERENCE) : element->type;
+    return cw_declare_local(c, &declarator, element);
+}
+
+static cw_variable *declare_whole(cw_checker *c, const cw_specifiers *specifiers, cw_node *initializer, cw_node_list *statements)
+{
+    cw_declarator declarator = {.specifiers = *specifiers, .type = specifiers->type};
+    if (cw_peek(c) != CW_TOKEN_LBRACKET)
+        declarator.type = cw_reference_to(c, declarator.type, cw_take(c)->kind == CW_TOKEN_AND ? CW_TYPE_RVALUE_REFERENCE : CW_TYPE_REFERENCE);
+    declarator.named.at = c->site.token;
+    cw_seek(c, cw_token_after(c->site.token));
+    if (!initializer) {
+        bool is_enclosed = !cw_accept(c, CW_TOKEN_ASSIGN);
+        const cw_token *end = is_enclosed ? cw_token_after(cw_take(c)) : NULL;
+        initializer = cw_read_assignment(c);
+        cw_seek(c, end ? end : c->site.token);
+    }
+    cw_variable *whole = cw_new_declared_variable(c, &declarator);
+    whole->entity.name = cw_intern_string(c->unit, "parts");
+    whole->is_synthetic = true;
+    if (initializer->type && initializer->type->kind == CW_TYPE_ARRAY && !cw_is_reference(declarator.type)) {
+        whole->entity.type = cw_qualified(c->unit, cw_unqualified(c->unit, initializer->type), declarator.type->qualifiers);
+        CW_PUSH(c->arena, *statements, cw_new_declare(c->unit, whole, cw_copy_object(c, initializer)));
+    } else {
+        CW_PUSH(c->arena, *statements, initialize_local(c, whole, initializer));
+    }
+    return whole;
+}
+
+void cw_read_structured_binding(cw_checker *c, const cw_specifiers *specifiers, cw_node *initializer, cw_node_list *statements)
+{
+    const cw_token *open = c->site.token + (cw_peek(c) != CW_TOKEN_LBRACKET);
+    cw_variable *whole = declare_whole(c, specifiers, initializer, statements);
+    const cw_type *type = cw_referent(whole->entity.type);
+    cw_require_complete(c, open, type);
+    cw_record *record = type->record ? class_with_fields(type->record) : NULL;
+    int64_t tuple = tuple_size(c, open, type);
+    int64_t count = tuple >= 0 ? tuple : record ? record->fields.count : type->kind == CW_TYPE_ARRAY ? type->length : 0;
+    if (count != (open->partner - open) / 2)
+        CW_FAIL(c, open, "'%s' has %d parts, but %d names are given", cw_spell(c, type), (int)count, (int)(open->partner - open) / 2);
+    for (int i = 0; i < count; i++) {
+        const cw_token *name = &open[1 + 2 * (ptrdiff_t)i];
+        if (name->kind != CW_TOKEN_NAME)
+            CW_FAIL(c, name, "expected a name");
+        if (tuple >= 0) {
+            CW_PUSH(c->arena, *statements, bind_tuple_element(c, name, whole, i));
+            continue;
+        }
+        cw_binding *binding = CW_NEW_ENTITY(c, cw_binding, BINDING, name->name, name);
+        binding->whole = whole;
+        binding->field = record ? record->fields.items[i] : NULL;
+        binding->element = i;
+        declare_local_name(c, &binding->entity);
+    }
+}

@@ -1,0 +1,290 @@
+// Name lookup. The library is read here, one name at a time, as names are first sought.
+#include <limits.h>
+
+#include "src/check/declarations/declarations.h"
+#include "src/library/library.h"
+
+typedef struct search {
+    cw_name *name;
+    cw_sought sought;
+    int horizon; // later declarations are invisible
+    const cw_symbol *object; // the best that is no function
+    cw_entity_list functions;
+    bool has_users_function;
+    CW_LIST(cw_scope *) visited;
+} search;
+
+bool cw_is_callable(const cw_entity *entity)
+{
+    return entity->kind == CW_ENTITY_FUNCTION || cw_is_template_of(entity, CW_ENTITY_FUNCTION) ||
+           (entity->kind == CW_ENTITY_UNREADABLE && ((const cw_unreadable *)entity)->is_function);
+}
+
+static void load_builtins(cw_checker *c, cw_scope *scope, cw_name *name)
+{
+    if (!scope->library_prefix || cw_map_get(&scope->loaded, name))
+        return;
+    cw_map_put(c->arena, &scope->loaded, name, name);
+    if (cw_library_has_namespace(c->unit, scope->library_prefix, name)) {
+        cw_token *token = cw_copy(c->arena, c->site.token, sizeof *token);
+        token->name = name;
+        cw_open_namespace(c, scope, token, false);
+    }
+    cw_site site = c->site;
+    cw_syntax_list runs = cw_library_find(c->unit, scope->library_prefix, name);
+    CW_EACH (run, runs) {
+        if (cw_map_get(&c->read_builtins, run))
+            continue;
+        cw_map_put(c->arena, &c->read_builtins, run, run);
+        c->site = (cw_site){.scope = scope, .is_builtin = true, .is_cuda_builtin = run->is_cuda_builtin};
+        cw_read_outer_declaration(c, run);
+    }
+    c->site = site;
+}
+
+static bool is_tag(const cw_entity *entity)
+{
+    return entity->kind == CW_ENTITY_RECORD || entity->kind == CW_ENTITY_ENUM;
+}
+
+static bool is_sought(const cw_entity *entity, cw_sought sought)
+{
+    if (sought == CW_SEEK_ANY)
+        return true;
+    return entity->kind != CW_ENTITY_VARIABLE && entity->kind != CW_ENTITY_FIELD &&
+           entity->kind != CW_ENTITY_ENUMERATOR && !cw_is_callable(entity);
+}
+
+static bool is_preferred(const cw_symbol *a, const cw_symbol *b, cw_sought sought)
+{
+    if (a->is_builtin != b->is_builtin)
+        return b->is_builtin;
+    if (a->distance != b->distance)
+        return a->distance < b->distance;
+    if (b->entity->kind == CW_ENTITY_UNREADABLE || a->entity->kind == CW_ENTITY_UNREADABLE)
+        return a->entity->kind != CW_ENTITY_UNREADABLE;
+    return is_tag(a->entity) != is_tag(b->entity) && is_tag(a->entity) == (sought == CW_SEEK_TAG);
+}
+
+static void add_function(cw_checker *c, cw_entity_list *functions, cw_entity *entity, bool may_repeat)
+{
+    if (may_repeat)
+        CW_EACH (known, *functions)
+            if (known == entity)
+                return;
+    CW_PUSH(c->arena, *functions, entity);
+}
+
+// Returns whether the scope itself has the name.
+static bool search_symbols(cw_checker *c, search *s, cw_scope *scope)
+{
+    load_builtins(c, scope, s->name);
+    bool found = false, may_repeat = s->functions.count > 0;
+    for (const cw_symbol *symbol = cw_map_get(&scope->symbols, s->name); symbol; symbol = symbol->next) {
+        if ((symbol->order > s->horizon && scope->kind != CW_SCOPE_CLASS) || !is_sought(symbol->entity, s->sought))
+            continue;
+        if (!s->horizon && !symbol->is_builtin && scope->kind == CW_SCOPE_NAMESPACE)
+            continue;
+        found = true;
+        if (symbol->via && (!scope->is_local || scope->kind == CW_SCOPE_CLASS))
+            cw_rely_on_syntax(c, symbol->via);
+        if (cw_is_callable(symbol->entity)) {
+            may_repeat |= symbol->via != NULL;
+            add_function(c, &s->functions, symbol->entity, may_repeat);
+            s->has_users_function |= !symbol->is_builtin;
+        } else if (!s->object || is_preferred(symbol, s->object, s->sought)) {
+            s->object = symbol;
+        }
+    }
+    return found;
+}
+
+static bool search_class(cw_checker *c, search *s, cw_scope *scope, bool skips_dependent)
+{
+    if (search_symbols(c, s, scope))
+        return true;
+    bool found = false;
+    const struct cw_record_check *check = ((cw_record *)scope->entity)->check;
+    CW_EACH (base, check->bases)
+        if (!skips_dependent || !base.is_dependent)
+            found |= search_class(c, s, base.record->check->scope, false);
+    return found;
+}
+
+// Searches a namespace and those that it nominates; if `stops`, the latter only when it lacks the name.
+static bool search_namespace(cw_checker *c, search *s, cw_scope *scope, bool stops)
+{
+    if (!scope->directives.count)
+        return search_symbols(c, s, scope);
+    CW_EACH (visited, s->visited)
+        if (visited == scope)
+            return false;
+    CW_PUSH(c->arena, s->visited, scope);
+    bool has_own = search_symbols(c, s, scope), found = has_own;
+    CW_EACH (directive, scope->directives) {
+        if (directive.order > s->horizon || (stops && has_own && directive.via))
+            continue;
+        if (search_namespace(c, s, directive.scope, stops)) {
+            found = true;
+            if (directive.via)
+                cw_rely_on_syntax(c, directive.via);
+        }
+    }
+    return found;
+}
+
+static cw_entity_list conclude(cw_checker *c, const search *s)
+{
+    const cw_symbol *object = s->object;
+    bool hides_functions = object && !is_tag(object->entity) && !(object->is_builtin && s->has_users_function);
+    if (object && is_tag(object->entity) && !object->is_builtin && !s->has_users_function)
+        hides_functions = true;
+    if (!object || (s->functions.count && !hides_functions))
+        return s->functions;
+    return (cw_entity_list){.items = cw_copy(c->arena, &object->entity, sizeof(cw_entity *)), .count = 1, .capacity = 1};
+}
+
+static search new_search(const cw_checker *c, cw_name *name, cw_sought sought)
+{
+    return (search){.name = name, .sought = sought, .horizon = c->site.sees_everything ? INT_MAX : c->site.token->order};
+}
+
+static bool encloses(const cw_scope *outer, const cw_scope *inner)
+{
+    while (inner && inner != outer)
+        inner = inner->parent;
+    return inner != NULL;
+}
+
+cw_entity_list cw_lookup(cw_checker *c, cw_name *name, cw_sought sought)
+{
+    search s = new_search(c, name, sought);
+    // A directive's names appear in the nearest namespace that holds both it and them.
+    CW_LIST(cw_directive) pending = {0};
+    for (cw_scope *scope = c->site.scope; scope; scope = scope->parent) {
+        bool found = scope->kind == CW_SCOPE_CLASS ? search_class(c, &s, scope, true) : search_symbols(c, &s, scope);
+        CW_EACH (directive, scope->directives) {
+            if (directive.order <= s.horizon) {
+                directive.via = scope->is_local ? NULL : directive.via;
+                CW_PUSH(c->arena, pending, directive);
+            }
+        }
+        for (int i = 0; scope->kind == CW_SCOPE_NAMESPACE && i < pending.count; i++) {
+            cw_directive *directive = &pending.items[i];
+            if (!encloses(scope, directive->scope))
+                continue;
+            if (search_namespace(c, &s, directive->scope, false)) {
+                found = true;
+                if (directive->via)
+                    cw_rely_on_syntax(c, directive->via);
+            }
+            directive->scope = NULL;
+        }
+        if (found)
+            break;
+    }
+    return conclude(c, &s);
+}
+
+cw_entity_list cw_lookup_in(cw_checker *c, cw_scope *scope, cw_name *name, cw_sought sought)
+{
+    search s = new_search(c, name, sought);
+    if (scope->kind == CW_SCOPE_CLASS) {
+        search_class(c, &s, scope, false);
+    } else {
+        s.horizon = scope->kind == CW_SCOPE_ENUM ? INT_MAX : s.horizon;
+        search_namespace(c, &s, scope, true);
+    }
+    return conclude(c, &s);
+}
+
+cw_entity *cw_lookup_std(cw_checker *c, const char *name)
+{
+    search s = {.name = cw_intern_string(c->unit, "std"), .sought = CW_SEEK_SCOPE, .horizon = INT_MAX};
+    search_symbols(c, &s, c->global);
+    if (!s.object || s.object->entity->kind != CW_ENTITY_NAMESPACE)
+        return NULL;
+    cw_scope *std = ((cw_namespace *)s.object->entity)->scope;
+    s = (search){.name = cw_intern_string(c->unit, name), .horizon = INT_MAX};
+    search_symbols(c, &s, std);
+    return s.object ? s.object->entity : NULL;
+}
+
+// Argument-dependent lookup
+
+static void search_around_type(cw_checker *c, search *s, cw_map *seen, const cw_type *type);
+
+static bool is_new(cw_checker *c, cw_map *seen, void *key)
+{
+    if (cw_map_get(seen, key))
+        return false;
+    cw_map_put(c->arena, seen, key, key);
+    return true;
+}
+
+static void search_around_arguments(cw_checker *c, search *s, cw_map *seen, cw_argument_list arguments)
+{
+    CW_EACH (argument, arguments) {
+        if (argument.kind == CW_ARGUMENT_TYPE)
+            search_around_type(c, s, seen, argument.type);
+        search_around_arguments(c, s, seen, argument.pack);
+    }
+}
+
+static void search_around_type(cw_checker *c, search *s, cw_map *seen, const cw_type *type)
+{
+    while (type->base)
+        type = type->base;
+    cw_entity *entity = type->record ? &type->record->entity : type->enumeration ? &type->enumeration->entity : NULL;
+    if (!entity || !is_new(c, seen, entity))
+        return;
+    cw_guard_stack(c->unit, c->site.token);
+    cw_scope *home = cw_enclosing_namespace(type->record ? type->record->check->scope : type->enumeration->scope);
+    if (is_new(c, seen, home))
+        search_symbols(c, s, home);
+    if (entity->parent && entity->parent->kind == CW_ENTITY_RECORD)
+        search_around_type(c, s, seen, entity->parent->type);
+    if (!type->record || !cw_is_complete(c, type))
+        return;
+    CW_EACH (friend, type->record->check->friends)
+        if (friend->name == s->name)
+            add_function(c, &s->functions, friend, true);
+    CW_EACH (base, type->record->check->bases)
+        search_around_type(c, s, seen, base.record->entity.type);
+    search_around_arguments(c, s, seen, entity->arguments);
+}
+
+void cw_lookup_by_arguments(cw_checker *c, cw_name *name, cw_node_list arguments, cw_entity_list *found)
+{
+    search s = new_search(c, name, CW_SEEK_ANY);
+    if (c->site.scope->in_template)
+        s.horizon = INT_MAX;
+    s.functions = *found;
+    s.functions.capacity = 0; // so that the caller's list, which may be shared, is copied before it grows
+    cw_map seen = {0};
+    CW_EACH (argument, arguments)
+        if (argument->type)
+            search_around_type(c, &s, &seen, argument->type);
+    *found = s.functions;
+}
+
+cw_syntax_list cw_declarations_named(cw_program *program, cw_name *name)
+{
+    cw_checker *c = program->checker;
+    cw_syntax_list found = {0};
+    c->site = (cw_site){.token = program->syntax->first, .scope = c->global};
+    CW_EACH (scope, c->namespaces) {
+        load_builtins(c, scope, name);
+        for (const cw_symbol *symbol = cw_map_get(&scope->symbols, name); symbol; symbol = symbol->next) {
+            if (symbol->via)
+                CW_PUSH(c->arena, found, symbol->via);
+            CW_EACH (declaration, symbol->entity->declarations)
+                CW_PUSH(c->arena, found, declaration);
+            if (symbol->entity->kind == CW_ENTITY_TEMPLATE)
+                CW_EACH (declaration, ((cw_template *)symbol->entity)->related)
+                    CW_PUSH(c->arena, found, declaration);
+        }
+    }
+    cw_settle_reliances(c);
+    return found;
+}

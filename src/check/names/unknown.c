@@ -1,0 +1,212 @@
+// Names that mean nothing here: misspelt, known only to a vendor's compiler, or declared by host code.
+#include <string.h>
+
+#include "src/base/spelling.h"
+#include "src/check/declarations/declarations.h"
+#include "src/library/library.h"
+
+// What CUDA has and other targets lack, by the start of its names.
+static const struct {
+    const char *prefix, *feature;
+} cuda_features[] = {
+    {"tex1D", "textures"}, {"tex2D", "textures"}, {"tex3D", "textures"}, {"texCubemap", "textures"},
+    {"cudaTexture", "textures"}, {"surf1D", "surfaces"}, {"surf2D", "surfaces"}, {"surf3D", "surfaces"},
+    {"surfCubemap", "surfaces"}, {"cudaSurface", "surfaces"}, {"cudaBoundaryMode", "surfaces"},
+    {"curand", "cuRAND"}, {"nvcuda", "WMMA"}, {"wmma", "WMMA"}, {"__pipeline_", "asynchronous copies"},
+    {"__cvta_", "address-space queries"}, {"__isGlobal", "address-space queries"},
+    {"__isShared", "address-space queries"}, {"__isConstant", "address-space queries"},
+    {"__isLocal", "address-space queries"}, {"__nv_", "NVIDIA's extensions"}, {"__cluster", "clusters"},
+    {"__prof_trigger", "profiler counters"}, {"__brkpt", "breakpoints"}, {"__int128", "128-bit integers"},
+    {"cudaGraph", "the device runtime"}, {"cudaStream", "the device runtime"}, {"cudaError", "the device runtime"},
+    {"cudaSuccess", "the device runtime"}, {"cudaGet", "the device runtime"}, {"cudaPeek", "the device runtime"},
+    {"cudaMalloc", "the device runtime"}, {"cudaFree", "the device runtime"}, {"cudaMem", "the device runtime"},
+    {"cudaEvent", "the device runtime"}, {"cudaDevice", "the device runtime"}, {"cudaExtent", "the device runtime"},
+    {"cudaPitchedPtr", "the device runtime"}, {"cudaGridDependency", "dependent launches"},
+    {"cudaTrigger", "dependent launches"},
+};
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static bool targets(const cw_checker *c, cw_dialect dialect)
+{
+    return c->unit->profile.target->dialect == dialect;
+}
+
+static _Noreturn void throw_for_vendor(cw_checker *c, cw_problem *problem, bool target_has_it)
+{
+    problem->is_vendor_only = target_has_it;
+    cw_throw(c->unit, problem);
+}
+
+void cw_fail_vendor_only(cw_checker *c, const cw_token *at, const char *what, bool hip_has_it)
+{
+    cw_problem *problem = cw_new_error(c->unit, at, "%s has no translation for %s", what, c->unit->profile.target->name);
+    throw_for_vendor(c, problem, targets(c, CW_DIALECT_CUDA) || (hip_has_it && targets(c, CW_DIALECT_HIP)));
+}
+
+bool cw_passes_through(const cw_checker *c, const cw_problem *problem)
+{
+    // After an unchecked statement, which may have declared anything, only the vendor can tell what is wrong.
+    return problem->is_vendor_only || (c->site.frame && c->site.frame->passed_through);
+}
+
+void cw_use_readable(cw_checker *c, cw_entity *entity)
+{
+    if (entity->kind != CW_ENTITY_UNREADABLE)
+        return;
+    const cw_unreadable *unreadable = (const cw_unreadable *)entity;
+    if (unreadable->problem)
+        cw_throw(c->unit, unreadable->problem);
+    CW_FAIL(c, c->site.token - 1, "'%s' is declared only for %s, not for %s", entity->name->text, unreadable->other_targets, c->unit->profile.target->name);
+}
+
+typedef struct suggestion {
+    const char *wanted, *best;
+    int distance;
+} suggestion;
+
+static void consider(suggestion *s, const char *name)
+{
+    int distance = cw_edit_distance(s->wanted, name);
+    if (distance > 0 && distance < s->distance && !starts_with(name, "__cw"))
+        *s = (suggestion){s->wanted, name, distance};
+}
+
+// Scopes cannot list their names, so this tries those written nearby, then the library's.
+static const char *suggest(cw_checker *c, const cw_named *named)
+{
+    enum { NEARBY = 2000 };
+    suggestion s = {named->name->text, NULL, (named->name->length + 1) / 3 + 1};
+    for (const cw_token *token = named->at; token->order > 1 && named->at - token < NEARBY; token--) {
+        cw_name *name = token[-1].name;
+        if (token[-1].kind != CW_TOKEN_NAME || cw_edit_distance(s.wanted, name->text) >= s.distance)
+            continue;
+        if ((named->qualifier ? cw_lookup_in(c, named->qualifier, name, CW_SEEK_ANY) : cw_lookup(c, name, CW_SEEK_ANY)).count)
+            consider(&s, name->text);
+    }
+    for (int i = 0; !named->qualifier && cw_library_name(i); i++)
+        consider(&s, cw_library_name(i));
+    return s.best;
+}
+
+static void refuse_if_vendors(cw_checker *c, const cw_named *named, const char *spelling)
+{
+    const cw_entity *home = named->qualifier ? named->qualifier->entity : NULL;
+    if (home && home->is_builtin && !starts_with(spelling, "std::") && !starts_with(spelling, "cw::") &&
+        (home->kind == CW_ENTITY_NAMESPACE || (home->parent && home->parent->is_builtin)))
+        cw_fail_vendor_only(c, named->at, cw_format(c->arena, "'%s'", spelling), false);
+    if (home && !home->is_builtin)
+        return;
+    for (int i = 0; i < CW_COUNT(cuda_features); i++)
+        if (starts_with(named->name->text, cuda_features[i].prefix))
+            cw_fail_vendor_only(c, named->at, cw_format(c->arena, "'%s' (%s)", spelling, cuda_features[i].feature), false);
+    if (starts_with(named->name->text, "__builtin_amdgcn_"))
+        throw_for_vendor(c, cw_new_error(c->unit, named->at, "'%s' is AMD's own, and only hip has it", spelling), targets(c, CW_DIALECT_HIP));
+}
+
+void cw_fail_unknown(cw_checker *c, const cw_named *named, const char *what)
+{
+    const cw_entity *home = named->qualifier ? named->qualifier->entity : NULL;
+    const char *spelling = home ? cw_format(c->arena, "%s::%s", cw_entity_text(c->unit, home), named->name->text) : named->name->text;
+    refuse_if_vendors(c, named, spelling);
+
+    cw_problem *problem;
+    if (home && home->kind == CW_ENTITY_RECORD)
+        problem = cw_new_error(c->unit, named->at, "'%s' has no member named '%s'", cw_entity_text(c->unit, home), named->name->text);
+    else
+        problem = cw_new_error(c->unit, named->at, "unknown %s '%s'", what, spelling);
+    // Most failures outside functions are in host code or substitutions, and are never shown.
+    const char *better = c->site.frame && !c->site.is_unevaluated ? suggest(c, named) : NULL;
+    if (better)
+        problem->message = cw_format(c->arena, "%s; did you mean '%s'?", problem->message, better);
+
+    bool may_be_vendors = false;
+    if (!home || (home->kind == CW_ENTITY_NAMESPACE && home->is_builtin)) {
+        CW_EACH (header, c->unit->vendor_headers) {
+            bool is_amds = starts_with(header->text + 1, "hip") || starts_with(header->text + 1, "roc");
+            may_be_vendors |= targets(c, is_amds ? CW_DIALECT_HIP : CW_DIALECT_CUDA);
+            if (!header_index)
+                cw_add_note(c->unit, problem, header, "it may come from %.*s, which only %s has", header->length, header->text, is_amds ? "HIP" : "CUDA");
+        }
+    }
+    throw_for_vendor(c, problem, may_be_vendors);
+}
+
+// Finding the names in a declaration that could not be read
+
+static bool may_precede_declared_name(cw_token_kind kind)
+{
+    return kind == CW_TOKEN_NAME || kind == CW_TOKEN_STAR || kind == CW_TOKEN_AMPERSAND || kind == CW_TOKEN_AND ||
+           kind == CW_TOKEN_GREATER || kind == CW_TOKEN_SHIFT_RIGHT || kind == CW_TOKEN_RBRACE || kind == CW_TOKEN_COMMA ||
+           kind == CW_TOKEN_RPAREN || kind == CW_TOKEN_RBRACKET || kind >= CW_TOKEN_ALIGNAS;
+}
+
+static bool may_follow_declared_name(cw_token_kind kind)
+{
+    return kind == CW_TOKEN_SEMICOLON || kind == CW_TOKEN_COMMA || kind == CW_TOKEN_ASSIGN || kind == CW_TOKEN_LPAREN ||
+           kind == CW_TOKEN_LBRACKET || kind == CW_TOKEN_LBRACE || kind == CW_TOKEN_COLON;
+}
+
+static void declare_one(cw_checker *c, const cw_token *at, cw_name *name, cw_unreadable model)
+{
+    cw_unreadable *unreadable = CW_NEW_ENTITY(c, cw_unreadable, UNREADABLE, name, at);
+    model.entity = unreadable->entity;
+    *unreadable = model;
+    cw_seek(c, at);
+    if (!model.other_targets)
+        cw_add_declaration(c, &unreadable->entity);
+    cw_add_symbol(c, cw_declaring_scope(c->site.scope), name, &unreadable->entity);
+}
+
+static bool declare_names(cw_checker *c, const cw_syntax *run, cw_unreadable model)
+{
+    bool is_using = false, takes_no_room = false, in_initializer = false;
+    int angles = 0;
+    for (const cw_token *token = run->first; token < run->last; token = cw_token_after(token)) {
+        cw_token_kind kind = token->kind;
+        model.is_device |= kind == CW_TOKEN_DEVICE || kind == CW_TOKEN_GLOBAL || kind == CW_TOKEN_CONSTEXPR;
+        is_using |= kind == CW_TOKEN_USING;
+        takes_no_room |= is_using || kind == CW_TOKEN_STATIC || kind == CW_TOKEN_TYPEDEF || kind == CW_TOKEN_TEMPLATE ||
+                         kind == CW_TOKEN_FRIEND || kind == CW_TOKEN_STATIC_ASSERT || kind == CW_TOKEN_TILDE;
+        if (kind == CW_TOKEN_OPERATOR) {
+            cw_token_kind op = token[1].kind;
+            model.is_function = true;
+            declare_one(c, token, cw_operator_name(c, op >= CW_TOKEN_LPAREN && op <= CW_TOKEN_DECREMENT ? op : CW_TOKEN_OPERATOR), model);
+            return true;
+        }
+        if (!in_initializer)
+            angles += (kind == CW_TOKEN_LESS) - (kind == CW_TOKEN_GREATER) - 2 * (kind == CW_TOKEN_SHIFT_RIGHT);
+        if (angles > 0)
+            continue;
+        in_initializer = kind == CW_TOKEN_ASSIGN || kind == CW_TOKEN_COLON || (in_initializer && kind != CW_TOKEN_COMMA);
+        if (kind != CW_TOKEN_NAME || in_initializer || !may_follow_declared_name(token[1].kind))
+            continue;
+        bool is_call_like = token[1].kind == CW_TOKEN_LPAREN && token[2].kind != CW_TOKEN_STAR;
+        model.is_function = is_call_like && cw_declaring_scope(c->site.scope)->kind != CW_SCOPE_BLOCK;
+        if (is_using && token[-1].kind == CW_TOKEN_SCOPE) {
+            model.is_function = true; // so that it hides nothing
+            declare_one(c, token, token->name, model);
+        } else if (token > run->first && may_precede_declared_name(token[-1].kind) && !(is_using && token[-1].kind == CW_TOKEN_NAMESPACE)) {
+            declare_one(c, token, token->name, model);
+        }
+        if (model.is_function)
+            return true;
+    }
+    cw_token_kind key = run->first->kind;
+    bool only_defines_type = (key == CW_TOKEN_STRUCT || key == CW_TOKEN_CLASS || key == CW_TOKEN_ENUM) &&
+                             run->first[1].kind == CW_TOKEN_NAME && run->last[-1].kind == CW_TOKEN_RBRACE;
+    return takes_no_room || only_defines_type;
+}
+
+bool cw_declare_unreadable(cw_checker *c, cw_syntax *run, cw_problem *problem)
+{
+    return declare_names(c, run, (cw_unreadable){.problem = problem});
+}
+
+void cw_declare_for_other_targets(cw_checker *c, cw_syntax *run, const char *targets)
+{
+    declare_names(c, run, (cw_unreadable){.other_targets = targets});
+}
