@@ -1,0 +1,18 @@
+command_sources = files(
+    'commands/check.c',
+    'commands/emit.c',
+    'commands/machine.c',
+    'commands/run.c',
+    'files.c',
+    'flags.c',
+    'help.c',
+    'json.c',
+    'main.c',
+    'report.c',
+    'session.c',
+    'source.c',
+    'table.c',
+    'values/array.c',
+    'values/binding.c',
+    'values/number.c',
+)

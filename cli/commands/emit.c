@@ -1,0 +1,126 @@
+// The commands `emit` and `compile`.
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/commands/commands.h"
+#include "cli/files.h"
+#include "cli/flags.h"
+#include "cli/json.h"
+#include "cli/report.h"
+#include "cli/source.h"
+
+static cw_options *options_for_one_target(session *s)
+{
+    int count;
+    flag_values(s, FLAG_TARGET, &count);
+    if (count != 1)
+        fail_usage(s, "'%s' needs one --target: cuda, hip, opencl, cpu or parallel", s->command->name);
+    if (flag_value(s, FLAG_DEPFILE) && !flag_value(s, FLAG_OUTPUT))
+        fail_usage(s, "--depfile needs -o, which names the rule's target");
+    cw_options *options = make_options(s, chosen_targets(s, &count));
+    add_chosen_kernels(s, options);
+    return options;
+}
+
+static cw_build *build_or_stop(session *s, cw_options *options, bool compiles)
+{
+    source file = open_source(s, s->operands[0]);
+    cw_build *build = build_source(s, &file, options, compiles);
+    cw_options_free(options);
+    stop_on_usage_error(s);
+    report_warnings(s, cw_build_get_info(build));
+    return build;
+}
+
+// Escapes a path as GCC does, which both Make and Ninja read.
+static char *append_make_path(session *s, char *end, const char *path)
+{
+    if (strchr(path, '\n'))
+        fail(s, "a depfile cannot name a path with a line break: %s", path);
+    for (int backslashes = 0; *path; path++) {
+        if (*path == ' ' || *path == '\t')
+            end = (char *)memset(end, '\\', (size_t)backslashes + 1) + backslashes + 1;
+        else if (*path == '#' || *path == '$')
+            *end++ = *path == '#' ? '\\' : '$';
+        backslashes = *path == '\\' ? backslashes + 1 : 0;
+        *end++ = *path;
+    }
+    return end;
+}
+
+static const char *make_rule(session *s, const char *goal, const cw_build_info *build)
+{
+    static const char separator[] = " \\\n  ";
+    size_t size = 2 * strlen(goal) + sizeof ":\n";
+    for (int i = 0; i < build->file_count; i++)
+        size += 2 * strlen(build->files[i]) + sizeof separator;
+    char *rule = allocate(s, size, 1), *end = append_make_path(s, rule, goal);
+    *end++ = ':';
+    for (int i = 0; i < build->file_count; i++)
+        end = append_make_path(s, stpcpy(end, separator), build->files[i]);
+    *end = '\n';
+    return rule;
+}
+
+// Writes `result`, unless it has no bytes, and the files that describe it.
+static void deliver(session *s, const cw_build_info *build, output result)
+{
+    const char *manifest = flag_value(s, FLAG_MANIFEST), *depfile = flag_value(s, FLAG_DEPFILE);
+    output outputs[3];
+    int count = 0;
+    if (manifest)
+        outputs[count++] = text_output(manifest, dump_json(s, manifest_json(build), JSON_INDENT(2)));
+    if (depfile)
+        outputs[count++] = text_output(depfile, make_rule(s, result.path, build));
+    if (result.bytes)
+        outputs[count++] = result;
+    for (int i = 0; i < count; i++)
+        protect_sources(s, build, outputs[i].path);
+    write_outputs(s, outputs, count);
+}
+
+int command_emit(session *s)
+{
+    const char *path = flag_value(s, FLAG_OUTPUT);
+    cw_build *build = build_or_stop(s, options_for_one_target(s), false);
+    const cw_build_info *info = cw_build_get_info(build);
+    deliver(s, info, text_output(path ? path : "-", info->source));
+    cw_build_release(build);
+    return EXIT_SUCCESS;
+}
+
+static bool names_assembly(const char *path)
+{
+    const char *suffix = strrchr(path, '.');
+    return suffix && (strcmp(suffix, ".ptx") == 0 || strcmp(suffix, ".s") == 0);
+}
+
+int command_compile(session *s)
+{
+    const char *path = flag_value(s, FLAG_OUTPUT);
+    if (!path)
+        fail_usage(s, "'compile' needs -o OUT");
+    bool wants_bundle = flag_value(s, FLAG_BUNDLE);
+    bool wants_assembly = flag_value(s, FLAG_ASSEMBLY) || names_assembly(path);
+    cw_options *options = options_for_one_target(s);
+    cw_options_set(options, CW_SET_ASSEMBLY, wants_assembly, &s->error);
+    cw_options_set(options, CW_SET_POINTER_OFFSETS, wants_bundle, &s->error);
+    cw_build *build = build_or_stop(s, options, true);
+    const cw_build_info *info = cw_build_get_info(build);
+
+    output result = {path, info->binary, info->binary_size};
+    if (wants_bundle) {
+        protect_sources(s, info, path);
+        cw_build_save(build, path, &s->error);
+        stop_on_error(s);
+        result.bytes = NULL;
+    } else if (wants_assembly) {
+        if (!info->assembly)
+            fail(s, "%s gives no assembly", info->compiler);
+        result = text_output(path, info->assembly);
+    }
+    deliver(s, info, result);
+    cw_build_release(build);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,96 @@
+// The commands and their flags, declared once for the parser, the help and the manual page.
+#pragma once
+
+#include "cli/session.h"
+
+// Bits, for a flag to say which commands take it.
+enum {
+    EMIT = 1 << 0,
+    COMPILE = 1 << 1,
+    CHECK = 1 << 2,
+    RUN = 1 << 3,
+    APPLY = 1 << 4,
+    INSPECT = 1 << 5,
+    DEVICES = 1 << 6,
+    TARGETS = 1 << 7,
+    CACHE = 1 << 8,
+    TRANSLATING = EMIT | COMPILE | CHECK | INSPECT,
+    READING = TRANSLATING | RUN | APPLY,
+};
+
+enum { ANY_NUMBER = INT32_MAX };
+
+struct command {
+    const char *name;
+    unsigned bit;
+    int (*run)(session *s); // returns the exit status
+    int min_operands, max_operands;
+    const char *synopsis, *summary, *details, *examples;
+};
+
+typedef enum flag_id {
+    FLAG_TARGET,
+    FLAG_ARCH,
+    FLAG_DEVICE,
+    FLAG_OUTPUT,
+    FLAG_MANIFEST,
+    FLAG_DEPFILE,
+    FLAG_LINE_DIRECTIVES,
+    FLAG_ASSEMBLY,
+    FLAG_BUNDLE,
+    FLAG_NO_COMPILE,
+    FLAG_JSON,
+    FLAG_HTML,
+    FLAG_GRID,
+    FLAG_BLOCK,
+    FLAG_THREADS,
+    FLAG_SHARED,
+    FLAG_SAVE,
+    FLAG_PRINT,
+    FLAG_TIME,
+    FLAG_REDUCE,
+    FLAG_ACCUMULATE,
+    FLAG_OUTER,
+    FLAG_REDUCEAT,
+    FLAG_AT,
+    FLAG_AXIS,
+    FLAG_KEEPDIMS,
+    FLAG_DIM,
+    FLAG_MODE,
+    FLAG_CVAL,
+    FLAG_DEBUG,
+    FLAG_KERNEL,
+    FLAG_INCLUDE,
+    FLAG_DEFINE,
+    FLAG_UNDEFINE,
+    FLAG_FP,
+    FLAG_WARP_SIZE,
+    FLAG_WITHOUT,
+    FLAG_FLOAT_LITERALS,
+    FLAG_TARGET_FILE,
+    FLAG_NO_CACHE,
+    FLAG_DIAGNOSTICS,
+    FLAG_COLOR,
+    FLAG_HELP,
+    FLAG_COUNT,
+} flag_id;
+
+typedef struct flag {
+    const char *name, *other_name; // the second may be NULL
+    const char *value;             // what its value is called; NULL if it takes none
+    unsigned commands;
+    const char *help;
+} flag;
+
+extern const flag flags[FLAG_COUNT];
+
+// Sorts the words that follow the command's name into the session's flags and operands.
+void parse_words(session *s, int count, char **words);
+
+const char *flag_value(const session *s, flag_id id);         // the last one given, or NULL
+const char **flag_values(session *s, flag_id id, int *count); // all of them, in order
+int flag_choice(session *s, flag_id id);                      // its index in "a|b|c"; 0 if it was not given
+int64_t flag_integer(session *s, flag_id id, const char *text, int64_t least, int64_t most);
+
+// Splits NAME=VALUE, and returns the value. `what` names the word in the error.
+const char *split_assignment(session *s, const char *what, const char *word, const char **name);

@@ -1,0 +1,93 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/commands/commands.h"
+#include "cli/help.h"
+#include "cli/report.h"
+
+static const command commands[] = {
+    {"emit", EMIT, command_emit, 1, 1, "FILE --target T [--arch A] [-o OUT]",
+     "print a file's kernels in a target's language",
+     "It needs no GPU software. The output holds only what the chosen kernels reach: by default, every\n"
+     "kernel that is no template, and explicit instances. FILE may be - for standard input.",
+     "crosswarp emit saxpy.cu --target opencl\n"
+     "crosswarp emit sum.cu --target hip --arch gfx1100 --kernel 'sum<float, 256>' -o sum.hip"},
+    {"compile", COMPILE, command_compile, 1, 1, "FILE --target T [--arch A] -o OUT",
+     "build a cubin, a code object, an OpenCL binary or a shared object",
+     "It needs NVRTC, hiprtc, an OpenCL driver or a C compiler, but no GPU. An OpenCL binary belongs to\n"
+     "the driver that built it; the portable form is the source.",
+     "crosswarp compile saxpy.cu --target cuda --arch sm_80 -o saxpy.cubin\n"
+     "crosswarp compile saxpy.cu --target cuda -o saxpy.ptx"},
+    {"check", CHECK, command_check, 1, ANY_NUMBER, "FILE... [--target T]...",
+     "tell whether each kernel would build on each target",
+     "It translates, compiles where the target's compiler is installed, and warns of what ports badly.\n"
+     "The default targets are cuda, hip, opencl and cpu. The status is 1 if any refuses a kernel.",
+     "crosswarp check saxpy.cu sum.cu\n"
+     "crosswarp check saxpy.cu --target hip:gfx1030 --target opencl --without double"},
+    {"run", RUN, command_run, 1, ANY_NUMBER,
+     "FILE (--grid G --block B | --threads N) NAME=VALUE... [--print NAME]...", "launch a kernel",
+     "Parameters, and __constant__ or __device__ variables, are bound by name. A value is a number,\n"
+     "1,2 for a vector or struct, a .npy file, null, zeros:SHAPE, ones:SHAPE, range:N or [1,2,3]. Its type\n"
+     "comes from the declaration; a file of another element type is refused.",
+     "crosswarp run saxpy.cu --threads 8 a=2 x=range:8 y=ones:8 n=8 --print y\n"
+     "crosswarp run saxpy.cu --device cpu --grid 4 --block 256 a=2 x=range:1000 y=zeros:1000 n=1000 --save "
+     "y=y.npy"},
+    {"devices", DEVICES, command_devices, 0, 0, "", "list this machine's devices and compilers",
+     "The first device is the one that 'auto' picks. For software that is absent, it says where it looked.",
+     "crosswarp devices"},
+    {"targets", TARGETS, command_targets, 0, 0, "[--target-file FILE.json]...", "list the targets",
+     "A target inherits its ancestors' overloads and macros.", "crosswarp targets"},
+    {"cache", CACHE, command_cache, 1, 1, "info | clear", "show or empty the cache of compiled kernels",
+     "It lies in $CROSSWARP_CACHE_DIR, or else in $XDG_CACHE_HOME/crosswarp or ~/.cache/crosswarp.",
+     "crosswarp cache info"},
+};
+
+static const command *find_command(session *s, const char *name)
+{
+    const char *names = NULL;
+    for (int i = 0; i < COUNT(commands); i++) {
+        if (strcmp(name, commands[i].name) == 0)
+            return &commands[i];
+        names = join_text(s, names, commands[i].name);
+    }
+    fail_usage(s, "unknown command '%s'; the commands are %s", name, names);
+}
+
+static int run_command(session *s, int count, char **words)
+{
+    const command *c = s->command = find_command(s, words[0]);
+    parse_words(s, count - 1, words + 1);
+    if (flag_value(s, FLAG_HELP)) {
+        print_command_help(s, c);
+        return EXIT_SUCCESS;
+    }
+    choose_report_style(s);
+    if (s->operand_count < c->min_operands)
+        fail_usage(s, "too few arguments; usage: crosswarp %s %s", c->name, c->synopsis);
+    if (s->operand_count > c->max_operands)
+        fail_usage(s, "unexpected argument '%s'", s->operands[c->max_operands]);
+    return c->run(s);
+}
+
+int main(int argc, char **argv)
+{
+    session s = {0};
+    int status = EXIT_SUCCESS;
+    const char *first = argc > 1 ? argv[1] : "";
+    bool wants_help = strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0;
+    if (argc < 2) {
+        print_help(stderr, commands, COUNT(commands));
+        status = EXIT_USAGE;
+    } else if (wants_help && argc > 2) {
+        print_command_help(&s, find_command(&s, argv[2]));
+    } else if (wants_help) {
+        print_help(stdout, commands, COUNT(commands));
+    } else if (strcmp(first, "--version") == 0) {
+        printf("crosswarp %s\n", cw_version());
+    } else if (strcmp(first, "--man") == 0) {
+        print_manual(&s, commands, COUNT(commands));
+    } else {
+        status = run_command(&s, argc - 1, argv + 1);
+    }
+    end_session(&s, status);
+}

@@ -1,0 +1,14 @@
+// Diagnostics on standard error, as text with a caret or as JSON.
+#pragma once
+
+#include "cli/session.h"
+
+void choose_report_style(session *s);
+
+// Each error or warning is shown once, with its notes, however many targets repeat it.
+void report_error(session *s, const cw_error *error);
+void report_warnings(session *s, const cw_build_info *build);
+void report_message(session *s, cw_level level, const char *text); // one that has no place in a file
+
+// Prints text from the user's files, with control characters made harmless.
+void print_plainly(FILE *stream, const char *text);

@@ -1,0 +1,34 @@
+// From the flags and a file's name to the library's options, builds and modules.
+#pragma once
+
+#include "cli/session.h"
+
+typedef struct source {
+    const char *name;
+    const char *text; // of standard input; NULL for a file, which the library reads
+} source;
+
+typedef struct target {
+    const cw_target_info *info;
+    const char *arch;  // or NULL
+    const char *label; // "hip", "hip:gfx1030"
+} target;
+
+source open_source(session *s, const char *path);
+
+// The built-in targets and those of --target-file.
+cw_registry *known_targets(session *s);
+// Those of --target, or else one for each language.
+target *chosen_targets(session *s, int *count);
+
+// What the flags say, other than --kernel. `t` may be NULL.
+cw_options *make_options(session *s, const target *t);
+void add_chosen_kernels(session *s, cw_options *options);
+
+// Returns NULL, with the session's error set, if the source is refused or the compiler is absent.
+cw_build *build_source(session *s, const source *file, cw_options *options, bool compiles);
+// Compiles where the target's compiler is installed, and otherwise only translates.
+cw_build *build_as_far_as_possible(session *s, const source *file, cw_options *options);
+
+cw_device *open_device(session *s);
+cw_module *open_module(session *s, cw_device *device, const source *file);

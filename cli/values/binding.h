@@ -1,0 +1,24 @@
+// Turns NAME=VALUE into a kernel's argument or a variable's contents, typed from the declaration.
+#pragma once
+
+#include "cli/session.h"
+
+typedef struct named_array {
+    const char *name;
+    cw_array *array;
+    struct named_array *next;
+} named_array;
+
+typedef struct bindings {
+    session *session;
+    cw_device *device;
+    cw_module *module;
+    named_array *arrays; // all that were made; one behind a struct's pointer is named "p.data"
+} bindings;
+
+cw_arg bind_parameter(bindings *b, const char *name, const cw_type_info *type, const char *text);
+void bind_variable(bindings *b, const cw_variable_info *variable, const char *text);
+
+cw_array *find_array(const bindings *b, const char *name);              // or NULL
+cw_array *read_variable(bindings *b, const cw_variable_info *variable); // its present value
+void release_arrays(bindings *b);
