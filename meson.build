@@ -20,5 +20,33 @@ subdir('grammar')
 subdir('src')
 subdir('emit')
 subdir('runtime')
+
+libraries = both_libraries(
+    'crosswarp',
+    translator_sources + runtime_sources,
+    c_args: ['-DCW_VERSION="@0@"'.format(meson.project_version())],
+    include_directories: root_include,
+    dependencies: library_dependencies,
+    gnu_symbol_visibility: 'hidden',
+    override_options: ['b_lundef=false'],
+    version: meson.project_version(),
+    soversion: 0,
+    install: true,
+)
+public_include = include_directories('include')
+crosswarp_dep = declare_dependency(link_with: libraries.get_shared_lib(), include_directories: public_include)
+crosswarp_static_dep = declare_dependency(
+    link_with: libraries.get_static_lib(),
+    include_directories: public_include,
+    dependencies: library_dependencies,
+)
+meson.override_dependency('crosswarp', crosswarp_dep)
+install_headers('include/crosswarp.h')
+import('pkgconfig').generate(
+    libraries,
+    name: 'crosswarp',
+    description: 'Compiles CUDA kernels at run time for CUDA, HIP, OpenCL and the CPU',
+)
+
 subdir('cli')
 subdir('tests')

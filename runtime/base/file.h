@@ -15,7 +15,12 @@ char *cw_load_file(const char *path, size_t limit, size_t *size, cw_error **erro
 // the old one as it was.
 bool cw_store_file(const char *path, const cw_bytes *pieces, int count, cw_error **error);
 
-bool cw_make_directories(const char *path, cw_error **error);
+// How the name begins of a file that is still being written, or whose writer was killed.
+#define CW_TEMPORARY_PREFIX ".crosswarp-partial-"
+
+bool cw_write_all(int file, const void *data, size_t size); // on failure, errno says why
+
+bool cw_make_directories(const char *path, cw_error **error); // new ones are private to the user
 
 // The value of an environment variable; NULL if it is unset or empty.
 const char *cw_environment(const char *name);

@@ -1,0 +1,1 @@
+runtime_sources += files('allocate.c', 'error.c', 'file.c', 'vendor.c')
