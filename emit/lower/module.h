@@ -36,6 +36,9 @@
 
 #include "emit/output.h"
 
+// The `op` of an INTEGER that reads best as bits.
+#define CW_C_HEXADECIMAL CW_TOKEN_AMPERSAND
+
 typedef struct cw_c_kernel {
     cw_function *function;     // the one that is exported; a pass may replace it
     const cw_function *source; // the checker's
@@ -77,8 +80,8 @@ typedef void cw_c_pass(cw_c_module *module); // reports or throws errors; see pa
 // Lowers all that the program's kernels reach. The module is whole only if no error was reported.
 cw_c_module *cw_lower(cw_output *output, cw_program *program);
 
-// The library's function of that name for these plain argument types, lowered with all that it reaches and
-// appended to `functions`. Asking again gives the same one. Its parameters are as declared.
+// The library's function of that name for these plain argument types, lowered with all that it reaches.
+// Asking again gives the same one. Its parameters are as declared.
 cw_function *cw_c_require(cw_c_module *module, const cw_token *at, const char *name, cw_type_list arguments);
 
 // Rebuilds `functions` and `variables` from what the kernels reach. It is done after each pass, so a function
