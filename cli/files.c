@@ -1,6 +1,7 @@
 #include "cli/files.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,13 +11,18 @@
 // Above the library's limit on a source, which therefore has the say. This one ends an endless stream.
 enum { LARGEST_TEXT = 128 << 20 };
 
+static bool is_dash(const char *path)
+{
+    return strcmp(path, "-") == 0;
+}
+
 const char *read_text(session *s, const char *path)
 {
-    bool is_stdin = strcmp(path, "-") == 0;
-    const char *name = is_stdin ? "standard input" : path;
-    FILE *file = is_stdin ? stdin : fopen(path, "rb");
+    const char *name = is_dash(path) ? "standard input" : path;
+    FILE *file = is_dash(path) ? stdin : fopen(path, "rb");
     if (!file)
         fail(s, "cannot read %s: %s", name, strerror(errno));
+    protect_file(s, path);
 
     size_t length = 0, capacity = 1 << 16;
     char *text = allocate(s, capacity + 1, 1);
@@ -29,98 +35,186 @@ const char *read_text(session *s, const char *path)
     if (ferror(file))
         fail(s, "cannot read %s: %s", name, strerror(errno));
     if (strlen(text) != length)
-        fail(s, "%s is not text: it holds a zero byte", name);
-    if (!is_stdin)
+        fail(s, "%s holds a zero byte; if it is UTF-16 text, save it as UTF-8", name);
+    if (file != stdin)
         fclose(file);
     return text;
 }
 
-void protect_file(session *s, const char *input, const char *path)
+static const char *identity(session *s, const struct stat *file)
 {
-    struct stat read, written;
-    bool is_read = (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &read) : stat(input, &read)) == 0;
-    if (!is_read || !S_ISREG(read.st_mode) || stat(path, &written) != 0)
-        return;
-    if (read.st_dev == written.st_dev && read.st_ino == written.st_ino)
-        fail_usage(s, "writing %s would overwrite the source", path);
+    return format_text(s, "%ju:%ju", (uintmax_t)file->st_dev, (uintmax_t)file->st_ino);
 }
 
-void protect_sources(session *s, const cw_build_info *build, const char *path)
+void protect_file(session *s, const char *path)
 {
-    protect_file(s, s->operands[0], path);
+    struct stat file;
+    if ((is_dash(path) ? fstat(STDIN_FILENO, &file) : stat(path, &file)) == 0 && S_ISREG(file.st_mode))
+        json_object_set_new(s->sources, identity(s, &file), json_true());
+}
+
+void protect_sources(session *s, const cw_build_info *build)
+{
     for (int i = 0; i < build->file_count; i++)
-        protect_file(s, build->files[i], path);
+        protect_file(s, build->files[i]);
 }
 
 output text_output(const char *path, const char *text)
 {
-    return (output){path, text, strlen(text)};
+    return (output){.path = path, .bytes = text, .size = strlen(text)};
 }
 
-// An output on its way. `draft` is NULL for a stream, such as a pipe or /dev/null, which cannot be replaced.
-typedef struct staged {
-    const char *destination;
+// An output on its way.
+typedef struct place {
+    const output *out;
+    bool is_stdout;
+    const char *destination; // NULL for a stream, such as a pipe or /dev/null, which cannot be replaced
+    mode_t mode;
     char *draft;
-} staged;
+} place;
 
-static bool write_and_close(FILE *file, const output *out)
+static _Noreturn void cannot_write(session *s, const char *path)
 {
-    if (!file)
-        return false;
-    bool is_written = fwrite(out->bytes, 1, out->size, file) == out->size;
-    return fclose(file) == 0 && is_written;
+    fail(s, "cannot write %s: %s", path, strerror(errno));
 }
 
-static mode_t new_file_mode(void)
+static const char *resolve(session *s, const char *path, const output *out)
 {
+    char resolved[PATH_MAX];
+    if (!realpath(path, resolved))
+        cannot_write(s, out->path);
+    return format_text(s, "%s", resolved);
+}
+
+static void place_new_file(session *s, place *p)
+{
+    const char *path = p->out->path;
+    if (errno != ENOENT || !*path || path[strlen(path) - 1] == '/')
+        cannot_write(s, path);
+    const char *folder = resolve(s, dirname(format_text(s, "%s", path)), p->out);
+    p->destination = format_text(s, "%s/%s", folder, basename(format_text(s, "%s", path)));
     mode_t mask = umask(0);
     umask(mask);
-    return 0666 & ~mask;
+    p->mode = 0666 & ~mask;
 }
 
-static bool stage(session *s, const output *out, staged *place)
+static place find_place(session *s, const output *out)
 {
-    if (strcmp(out->path, "-") == 0)
-        return fwrite(out->bytes, 1, out->size, stdout) == out->size;
-    struct stat old;
-    bool exists = stat(out->path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode))
-        return write_and_close(fopen(out->path, "wb"), out);
+    place p = {.out = out, .is_stdout = is_dash(out->path)};
+    struct stat old, standard;
+    if (p.is_stdout)
+        return p;
+    if (stat(out->path, &old) != 0) {
+        place_new_file(s, &p);
+        return p;
+    }
+    if (json_object_get(s->sources, identity(s, &old)))
+        fail(s, "writing %s would overwrite the source", out->path);
+    errno = EISDIR;
+    if (S_ISDIR(old.st_mode) || access(out->path, W_OK) != 0)
+        cannot_write(s, out->path);
 
-    // A symbolic link keeps pointing at the result.
-    place->destination = exists ? realpath(out->path, allocate(s, PATH_MAX, 1)) : out->path;
-    if (!place->destination)
-        return false;
-    char *draft = format_text(s, "%s.XXXXXX", place->destination);
+    // Replacing the file behind /dev/stdout would lose what `>>` was to keep.
+    p.is_stdout = fstat(STDOUT_FILENO, &standard) == 0 && standard.st_dev == old.st_dev &&
+                  standard.st_ino == old.st_ino;
+    if (S_ISREG(old.st_mode) && !p.is_stdout)
+        p.destination = resolve(s, out->path, out); // a symbolic link keeps pointing at the result
+    p.mode = old.st_mode & 0777;
+    return p;
+}
+
+static place *find_places(session *s, const output *outputs, int count)
+{
+    place *places = allocate(s, (size_t)count, sizeof *places);
+    for (int i = 0; i < count; i++) {
+        const char *destination = (places[i] = find_place(s, &outputs[i])).destination;
+        for (const place *earlier = places; destination && earlier < places + i; earlier++)
+            if (earlier->destination && strcmp(earlier->destination, destination) == 0)
+                fail_usage(s, "two outputs would be written to %s", outputs[i].path);
+    }
+    return places;
+}
+
+void check_outputs(session *s, const output *outputs, int count)
+{
+    find_places(s, outputs, count);
+}
+
+static bool finish_stream(FILE *stream, bool is_written)
+{
+    return (stream == stdout ? fflush(stream) : fclose(stream)) == 0 && is_written;
+}
+
+static bool write_bytes(FILE *stream, const output *out)
+{
+    return stream && finish_stream(stream, fwrite(out->bytes, 1, out->size, stream) == out->size);
+}
+
+// The library saves only to files, so what it writes for a stream gets a draft too.
+static bool write_draft(session *s, place *p)
+{
+    if (!p->destination && p->out->bytes)
+        return true;
+    const char *folder = getenv("TMPDIR") ? getenv("TMPDIR") : P_tmpdir;
+    if (p->destination)
+        folder = dirname(format_text(s, "%s", p->destination));
+    char *draft = format_text(s, "%s/.crosswarp-XXXXXX", folder);
     int descriptor = mkstemp(draft);
     if (descriptor < 0)
         return false;
-    place->draft = draft;
-    fchmod(descriptor, exists ? old.st_mode & 0777 : new_file_mode());
-    return write_and_close(fdopen(descriptor, "wb"), out);
+    p->draft = draft;
+    if (p->out->bytes)
+        return write_bytes(fdopen(descriptor, "wb"), p->out);
+    close(descriptor);
+    return p->out->array ? cw_array_save_npy(p->out->array, draft, &s->error)
+                         : cw_build_save(p->out->build, draft, &s->error);
 }
 
-static _Noreturn void abandon(session *s, const char *path, const staged *places, int count)
+static bool copy_file(const char *path, FILE *stream)
 {
-    const char *reason = strerror(errno);
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return false;
+    char buffer[BUFSIZ];
+    for (size_t size; (size = fread(buffer, 1, sizeof buffer, file)) && !ferror(stream);)
+        fwrite(buffer, 1, size, stream);
+    return finish_stream(file, !ferror(file) && !ferror(stream));
+}
+
+static bool write_stream(const place *p)
+{
+    FILE *stream = p->is_stdout ? stdout : fopen(p->out->path, "wb");
+    if (!p->draft)
+        return write_bytes(stream, p->out);
+    return stream && finish_stream(stream, copy_file(p->draft, stream)) && unlink(p->draft) == 0;
+}
+
+static bool move_draft(const place *p)
+{
+    chmod(p->draft, p->mode); // some file systems have no modes
+    return rename(p->draft, p->destination) == 0;
+}
+
+static _Noreturn void abandon(session *s, const place *failed, const place *places, int count)
+{
+    const char *reason = s->error ? cw_error_message(s->error) : strerror(errno);
     for (int i = 0; i < count; i++)
         if (places[i].draft)
             unlink(places[i].draft);
-    fail(s, "cannot write %s: %s", path, reason);
+    clearerr(stdout);
+    fail(s, "cannot write %s: %s", failed->is_stdout ? "to standard output" : failed->out->path, reason);
 }
 
 void write_outputs(session *s, const output *outputs, int count)
 {
-    for (int i = 0; i < count; i++)
-        for (int j = 0; j < i; j++)
-            if (strcmp(outputs[i].path, outputs[j].path) == 0 && strcmp(outputs[i].path, "/dev/null") != 0)
-                fail_usage(s, "two outputs would be written to %s", outputs[i].path);
-
-    staged *places = allocate(s, (size_t)count, sizeof *places);
-    for (int i = 0; i < count; i++)
-        if (!stage(s, &outputs[i], &places[i]))
-            abandon(s, outputs[i].path, places, count);
-    for (int i = 0; i < count; i++)
-        if (places[i].draft && rename(places[i].draft, places[i].destination) != 0)
-            abandon(s, outputs[i].path, places, count);
+    place *places = find_places(s, outputs, count), *end = places + count;
+    for (place *p = places; p < end; p++)
+        if (!write_draft(s, p))
+            abandon(s, p, places, count);
+    for (place *p = places; p < end; p++)
+        if (!p->destination && !write_stream(p))
+            abandon(s, p, places, count);
+    for (place *p = places; p < end; p++)
+        if (p->destination && !move_draft(p))
+            abandon(s, p, places, count);
 }

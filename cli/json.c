@@ -17,20 +17,6 @@ const char *level_name(cw_level level)
     return level == CW_LEVEL_ERROR ? "error" : level == CW_LEVEL_WARNING ? "warning" : "note";
 }
 
-const char *binding_name(cw_binding_kind kind)
-{
-    static const char *const names[] = {
-        [CW_BIND_VALUE] = "value",
-        [CW_BIND_BUFFER] = "buffer",
-        [CW_BIND_BUFFER_OFFSET] = "buffer_offset",
-        [CW_BIND_VARIABLE] = "variable",
-        [CW_BIND_DYNAMIC_SHARED] = "dynamic_shared",
-        [CW_BIND_SCRATCH] = "scratch",
-        [CW_BIND_FAULT] = "fault",
-    };
-    return (int)kind < COUNT(names) ? names[kind] : "other";
-}
-
 static json_t *bytes_json(const char *bytes, size_t length)
 {
     json_t *string = json_stringn(bytes, length);
@@ -53,10 +39,15 @@ json_t *text_json(const char *text)
     return text ? bytes_json(text, strlen(text)) : json_null();
 }
 
+const char *past_byte_order_mark(const char *text)
+{
+    return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
+}
+
 json_t *lines_json(const char *text)
 {
     json_t *lines = json_array();
-    while (text && *text) {
+    for (text = past_byte_order_mark(text); *text;) {
         size_t length = strcspn(text, "\r\n");
         json_array_append_new(lines, bytes_json(text, length));
         text += length;
@@ -126,10 +117,31 @@ static json_t *member_json(const cw_member_info *member)
     return object;
 }
 
-static json_t *binding_json(const cw_binding_info *binding)
+// `purpose` is for one that the source does not have.
+static const struct {
+    const char *name, *purpose;
+} binding_kinds[] = {
+    [CW_BIND_VALUE] = {"value", NULL},
+    [CW_BIND_BUFFER] = {"buffer", "the buffer of a pointer inside a struct"},
+    [CW_BIND_BUFFER_OFFSET] = {"buffer_offset", "a pointer's offset in its buffer"},
+    [CW_BIND_VARIABLE] = {"variable", "the memory of a __constant__ or __device__ variable"},
+    [CW_BIND_DYNAMIC_SHARED] = {"dynamic_shared", "dynamic shared memory"},
+    [CW_BIND_SCRATCH] = {"scratch", "shared memory for emulated warp functions"},
+    [CW_BIND_FAULT] = {"fault", "the word that records a failed assert"},
+};
+
+static json_t *arguments_json(const cw_kernel_info *k)
 {
-    return json_pack("{so ss si sI}", "name", text_json(binding->name), "pass", binding_name(binding->kind),
-                     "index", binding->index, "offset", (json_int_t)binding->offset);
+    json_t *list = json_array();
+    for (int i = 0; i < k->binding_count; i++) {
+        const cw_binding_info *b = k->bindings[i];
+        bool is_pointer = b->kind == CW_BIND_BUFFER && k->parameters[b->index]->type->kind == CW_KIND_POINTER;
+        json_array_append_new(list, json_pack("{so ss si sI ss?}", "name", text_json(b->name), "pass",
+                                              binding_kinds[b->kind].name, "index", b->index, "offset",
+                                              (json_int_t)b->offset, "purpose",
+                                              is_pointer ? NULL : binding_kinds[b->kind].purpose));
+    }
+    return list;
 }
 
 static json_t *features_json(unsigned features)
@@ -146,7 +158,7 @@ static json_t *kernel_json(const cw_kernel_info *k)
     json_t *object = json_pack("{so so so so}", "name", text_json(k->name), "entry", text_json(k->entry),
                                "symbol", text_json(k->symbol), "location", location_json(k->location));
     json_object_set_new(object, "parameters", LIST_JSON(parameter_json, k->parameters, k->parameter_count));
-    json_object_set_new(object, "arguments", LIST_JSON(binding_json, k->bindings, k->binding_count));
+    json_object_set_new(object, "arguments", arguments_json(k));
     json_object_set_new(object, "shared_bytes", json_integer(k->shared_bytes));
     json_object_set_new(object, "constant_bytes", json_integer(k->constant_bytes));
     json_object_set_new(object, "max_threads", k->max_threads ? json_integer(k->max_threads) : json_null());
@@ -214,8 +226,6 @@ const char *dump_json(session *s, json_t *value, size_t style)
 {
     char *dumped = json_dumps(value, style);
     json_decref(value);
-    if (!dumped)
-        fail(s, "out of memory");
     const char *text = format_text(s, "%s\n", dumped);
     free(dumped);
     return text;

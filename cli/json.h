@@ -1,4 +1,4 @@
-// The library's descriptions as JSON. docs/command-line.md gives the format.
+// The library's descriptions as JSON. docs/inspect.md gives the format.
 #pragma once
 
 #include "cli/session.h"
@@ -7,10 +7,10 @@
 enum { JSON_FORMAT_VERSION = 1 };
 
 const char *level_name(cw_level level);
-const char *binding_name(cw_binding_kind kind);
 
 // Text that is not UTF-8 is read as Latin-1. NULL gives null.
 json_t *text_json(const char *text);
+const char *past_byte_order_mark(const char *text);
 json_t *lines_json(const char *text); // an array of strings
 
 json_t *diagnostic_json(const cw_diagnostic_info *diagnostic);

@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,6 +33,12 @@ static const command commands[] = {
      "crosswarp run saxpy.cu --threads 8 a=2 x=range:8 y=ones:8 n=8 --print y\n"
      "crosswarp run saxpy.cu --device cpu --grid 4 --block 256 a=2 x=range:1000 y=zeros:1000 n=1000 --save "
      "y=y.npy"},
+    {"inspect", INSPECT, command_inspect, 1, 1, "FILE [--target T]... [--json | --html OUT]",
+     "show what each kernel became, why, and what it will cost",
+     "It needs no GPU. Registers, spills, code size and assembly come from NVRTC and hiprtc, where they\n"
+     "are installed. The default targets are cuda, hip, opencl and cpu.",
+     "crosswarp inspect saxpy.cu --target opencl\n"
+     "crosswarp inspect saxpy.cu --html saxpy.html"},
     {"devices", DEVICES, command_devices, 0, 0, "", "list this machine's devices and compilers",
      "The first device is the one that 'auto' picks. For software that is absent, it says where it looked.",
      "crosswarp devices"},
@@ -71,7 +78,7 @@ static int run_command(session *s, int count, char **words)
 
 int main(int argc, char **argv)
 {
-    session s = {0};
+    session s = new_session();
     int status = EXIT_SUCCESS;
     const char *first = argc > 1 ? argv[1] : "";
     bool wants_help = strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0;
@@ -89,5 +96,8 @@ int main(int argc, char **argv)
     } else {
         status = run_command(&s, argc - 1, argv + 1);
     }
-    end_session(&s, status);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        fail(&s, "cannot write to standard output: %s", strerror(errno));
+    free_session(&s);
+    return status;
 }

@@ -1,11 +1,14 @@
 command_sources = files(
     'commands/check.c',
     'commands/emit.c',
+    'commands/inspect.c',
     'commands/machine.c',
     'commands/run.c',
     'files.c',
     'flags.c',
     'help.c',
+    'inspect/page.c',
+    'inspect/summary.c',
     'json.c',
     'main.c',
     'report.c',
@@ -15,4 +18,18 @@ command_sources = files(
     'values/array.c',
     'values/binding.c',
     'values/number.c',
+)
+
+command_sources += custom_target(
+    input: files(
+        'inspect/page/page.html',
+        'inspect/page/elements.js',
+        'inspect/page/facts.js',
+        'inspect/page/page.css',
+        'inspect/page/page.js',
+        'inspect/page/panes.js',
+        'inspect/page/syntax.js',
+    ),
+    output: 'embedded_page.c',
+    command: [find_program('inspect/embed.py'), '@OUTPUT@', '@INPUT@'],
 )

@@ -106,8 +106,6 @@ static void report_once(session *s, const cw_diagnostic_info *d, bool *is_repeat
         const cw_location *at = &d->location;
         const char *key =
             format_text(s, "%s:%d:%d:%s", at->file ? at->file : "", at->line, at->column, d->text);
-        if (!s->reported)
-            s->reported = json_object();
         *is_repeat = json_object_get(s->reported, key) != NULL;
         json_object_set_new_nocheck(s->reported, key, json_true());
     }
@@ -130,6 +128,14 @@ void report_error(session *s, const cw_error *error)
     }
     if (!has_error)
         report_once(s, &(cw_diagnostic_info){.text = cw_error_message(error)}, &is_repeat);
+}
+
+void report_warning(session *s, const cw_location *at, const char *text, const char *source_line)
+{
+    bool is_repeat;
+    cw_diagnostic_info d = {
+        .level = CW_LEVEL_WARNING, .location = *at, .text = text, .source_line = source_line};
+    report_once(s, &d, &is_repeat);
 }
 
 void report_warnings(session *s, const cw_build_info *build)

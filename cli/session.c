@@ -1,6 +1,5 @@
 #include "cli/session.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,14 +12,31 @@ struct block {
     max_align_t bytes[];
 };
 
+static void *obtained(void *memory)
+{
+    if (!memory) {
+        fputs("crosswarp: error: out of memory\n", stderr);
+        exit(EXIT_FAILURE);
+    }
+    return memory;
+}
+
+// With this, Jansson cannot leave part of a report out.
+static void *allocate_json(size_t size)
+{
+    return obtained(malloc(size));
+}
+
+session new_session(void)
+{
+    json_set_alloc_funcs(allocate_json, free);
+    return (session){.reported = json_object(), .sources = json_object(), .texts = json_object()};
+}
+
 void *allocate(session *s, size_t count, size_t size)
 {
     bool fits = size == 0 || count <= PTRDIFF_MAX / 2 / size;
-    struct block *block = fits ? calloc(1, sizeof *block + count * size) : NULL;
-    if (!block) {
-        fputs("crosswarp: error: out of memory\n", stderr);
-        end_session(s, EXIT_FAILURE);
-    }
+    struct block *block = obtained(fits ? calloc(1, sizeof *block + count * size) : NULL);
     block->next = s->blocks;
     s->blocks = block;
     return block->bytes;
@@ -69,7 +85,7 @@ void fail(session *s, const char *format, ...)
     va_start(arguments, format);
     report_message(s, CW_LEVEL_ERROR, vformat_text(s, format, arguments));
     va_end(arguments);
-    end_session(s, EXIT_FAILURE);
+    exit(EXIT_FAILURE);
 }
 
 void fail_usage(session *s, const char *format, ...)
@@ -80,7 +96,7 @@ void fail_usage(session *s, const char *format, ...)
     va_end(arguments);
     const char *name = s->command ? format_text(s, " %s", s->command->name) : "";
     report_message(s, CW_LEVEL_NOTE, format_text(s, "see 'crosswarp%s --help'", name));
-    end_session(s, EXIT_USAGE);
+    exit(EXIT_USAGE);
 }
 
 void stop_on_error(session *s)
@@ -88,7 +104,7 @@ void stop_on_error(session *s)
     if (!s->error)
         return;
     report_error(s, s->error);
-    end_session(s, EXIT_FAILURE);
+    exit(EXIT_FAILURE);
 }
 
 void stop_on_usage_error(session *s)
@@ -104,19 +120,16 @@ void clear_error(session *s)
     s->error = NULL;
 }
 
-void end_session(session *s, int status)
+void free_session(session *s)
 {
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        fprintf(stderr, "crosswarp: error: cannot write to standard output: %s\n", strerror(errno));
-        status = EXIT_FAILURE;
-    }
     clear_error(s);
     cw_registry_release(s->registry);
     json_decref(s->reported);
+    json_decref(s->sources);
+    json_decref(s->texts);
     while (s->blocks) {
         struct block *next = s->blocks->next;
         free(s->blocks);
         s->blocks = next;
     }
-    exit(status);
 }

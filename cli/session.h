@@ -29,12 +29,19 @@ typedef struct session {
     cw_registry *registry;
 
     bool reports_json, reports_colour;
+
+    // Hash tables.
     json_t *reported; // the diagnostics so far, by their place and text
+    json_t *sources;  // the files that were read, by device and inode
+    json_t *texts;    // see source_lines
 
     struct block *blocks;
 } session;
 
-// Zeroed memory that end_session frees.
+session new_session(void);
+void free_session(session *s);
+
+// Zeroed memory that lasts as long as the session.
 void *allocate(session *s, size_t count, size_t size);
 char *format_text(session *s, const char *format, ...) PRINTF(2);
 char *join_text(session *s, const char *list, const char *item); // "a, b"; `list` may be NULL
@@ -51,5 +58,3 @@ void stop_on_error(session *s);
 // Likewise, but an error about an argument is wrong usage.
 void stop_on_usage_error(session *s);
 void clear_error(session *s);
-
-_Noreturn void end_session(session *s, int status);

@@ -2,14 +2,39 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "cli/files.h"
 #include "cli/flags.h"
+#include "cli/json.h"
 #include "cli/report.h"
 
 source open_source(session *s, const char *path)
 {
-    return strcmp(path, "-") == 0 ? (source){"<stdin>", read_text(s, path)} : (source){path, NULL};
+    struct stat file;
+    bool is_stdin = strcmp(path, "-") == 0;
+    protect_file(s, path);
+    if (is_stdin || (stat(path, &file) == 0 && S_ISFIFO(file.st_mode)))
+        return (source){is_stdin ? "<stdin>" : path, read_text(s, path)};
+    return (source){path, NULL};
+}
+
+// A #line directive can name any file, so only those that the build has read are opened.
+static bool was_read(const cw_build_info *build, const char *name)
+{
+    for (int i = 0; i < build->file_count; i++)
+        if (strcmp(build->files[i], name) == 0)
+            return true;
+    return false;
+}
+
+json_t *source_lines(session *s, const source *file, const cw_build_info *build, const char *name)
+{
+    bool is_main = strcmp(name, file->name) == 0;
+    if (!json_object_get(s->texts, name) && (is_main || was_read(build, name)))
+        json_object_set_new_nocheck(s->texts, name,
+                                    lines_json(is_main && file->text ? file->text : read_text(s, name)));
+    return json_object_get(s->texts, name);
 }
 
 static const char *define_lines(session *s, const char *path, json_t *macros)
@@ -39,7 +64,7 @@ static const char *beside(session *s, const char *path, const char *name)
 static void add_target_file(session *s, const char *path)
 {
     json_error_t problem;
-    json_t *root = json_loads(read_text(s, path), JSON_REJECT_DUPLICATES, &problem), *macros = NULL;
+    json_t *root = json_loads(past_byte_order_mark(read_text(s, path)), JSON_REJECT_DUPLICATES, &problem), *macros = NULL;
     if (!root)
         fail(s, "%s:%d:%d: %s", path, problem.line, problem.column, problem.text);
     const char *name, *parent, *overloads = NULL;
@@ -204,6 +229,7 @@ cw_module *open_module(session *s, cw_device *device, const source *file)
                                    : cw_module_from_file(device, file->name, options, &s->error);
     cw_options_free(options);
     stop_on_error(s);
+    protect_sources(s, cw_module_get_info(module));
     report_warnings(s, cw_module_get_info(module));
     return module;
 }

@@ -5,7 +5,7 @@
 
 typedef struct source {
     const char *name;
-    const char *text; // of standard input; NULL for a file, which the library reads
+    const char *text; // of standard input or a pipe; NULL for a file, which the library reads
 } source;
 
 typedef struct target {
@@ -15,6 +15,8 @@ typedef struct target {
 } target;
 
 source open_source(session *s, const char *path);
+// Borrowed: the lines of the source or of a header of the build's, as strings. NULL for any other name.
+json_t *source_lines(session *s, const source *file, const cw_build_info *build, const char *name);
 
 // The built-in targets and those of --target-file.
 cw_registry *known_targets(session *s);

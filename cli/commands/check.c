@@ -18,7 +18,7 @@ typedef struct checker {
     int target_count;
     table results;
     bool shows_progress;
-    bool was_only_translated; // somewhere in the table
+    bool was_only_translated, has_template; // somewhere in the table
 } checker;
 
 static void erase_progress(const checker *c)
@@ -38,6 +38,18 @@ static void show_progress(const checker *c, int index, const target *t)
     fflush(stderr);
 }
 
+static void warn_of_portability(session *s, const source *file, const cw_build_info *build)
+{
+    for (int i = 0; i < build->change_count; i++) {
+        const cw_change_info *change = build->changes[i];
+        const cw_location *at = &change->location;
+        if (strcmp(change->kind, "portability") != 0 || !at->file)
+            continue;
+        json_t *line = json_array_get(source_lines(s, file, build, at->file), (size_t)at->line - 1);
+        report_warning(s, at, change->text, json_string_value(line));
+    }
+}
+
 // `kernel` is NULL for all the chosen ones. Returns NULL if the target refuses.
 static cw_build *try_target(checker *c, const source *file, const target *t, const char *kernel)
 {
@@ -54,10 +66,12 @@ static cw_build *try_target(checker *c, const source *file, const target *t, con
     erase_progress(c);
     if (cw_error_status(s->error) == CW_ERROR_ARGUMENT)
         stop_on_usage_error(s);
-    if (build)
+    if (build) {
         report_warnings(s, cw_build_get_info(build));
-    else
+        warn_of_portability(s, file, cw_build_get_info(build));
+    } else {
         report_error(s, s->error);
+    }
     clear_error(s);
     return build;
 }
@@ -99,6 +113,7 @@ static void add_rows(checker *c, const source *file, cw_build **wholes)
         add_cell(&c->results, format_text(c->session, "%s<...>", listing->templates[k]->name));
         for (int t = 0; t < c->target_count; t++)
             add_cell(&c->results, "template");
+        c->has_template = true;
     }
 }
 
@@ -136,6 +151,8 @@ int command_check(session *s)
     if (c.was_only_translated)
         printf("\n* translated but not compiled%s\n",
                flag_value(s, FLAG_NO_COMPILE) ? "" : ": 'crosswarp devices' says which compiler is absent");
+    if (c.has_template)
+        puts("\nA template is checked when --kernel names an instance, as in --kernel 'sum<float>'.");
     if (s->operand_count > 1)
         printf("\n%d of %d files build on every target.\n", passed, s->operand_count);
     return passed == s->operand_count ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -63,7 +63,7 @@ static const char *make_rule(session *s, const char *goal, const cw_build_info *
     return rule;
 }
 
-// Writes `result`, unless it has no bytes, and the files that describe it.
+// Writes `result`, and the files that describe it.
 static void deliver(session *s, const cw_build_info *build, output result)
 {
     const char *manifest = flag_value(s, FLAG_MANIFEST), *depfile = flag_value(s, FLAG_DEPFILE);
@@ -73,10 +73,8 @@ static void deliver(session *s, const cw_build_info *build, output result)
         outputs[count++] = text_output(manifest, dump_json(s, manifest_json(build), JSON_INDENT(2)));
     if (depfile)
         outputs[count++] = text_output(depfile, make_rule(s, result.path, build));
-    if (result.bytes)
-        outputs[count++] = result;
-    for (int i = 0; i < count; i++)
-        protect_sources(s, build, outputs[i].path);
+    outputs[count++] = result;
+    protect_sources(s, build);
     write_outputs(s, outputs, count);
 }
 
@@ -109,12 +107,9 @@ int command_compile(session *s)
     cw_build *build = build_or_stop(s, options, true);
     const cw_build_info *info = cw_build_get_info(build);
 
-    output result = {path, info->binary, info->binary_size};
+    output result = {.path = path, .bytes = info->binary, .size = info->binary_size};
     if (wants_bundle) {
-        protect_sources(s, info, path);
-        cw_build_save(build, path, &s->error);
-        stop_on_error(s);
-        result.bytes = NULL;
+        result = (output){.path = path, .build = build};
     } else if (wants_assembly) {
         if (!info->assembly)
             fail(s, "%s gives no assembly", info->compiler);

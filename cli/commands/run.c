@@ -225,19 +225,20 @@ int command_run(session *s)
     const cw_arg *args = bind_all(&b, cw_kernel_get_info(kernel), given);
     for (const char **name = prints; *name; name++)
         check_result_name(&b, *name);
-    for (const assignment *save = saves; save->name; save++) {
-        check_result_name(&b, save->name);
-        protect_sources(s, cw_module_get_info(b.module), save->value);
+    output *outputs = allocate(s, (size_t)count, sizeof *outputs);
+    for (int i = 0; i < count; i++) {
+        check_result_name(&b, saves[i].name);
+        outputs[i].path = saves[i].value;
     }
+    check_outputs(s, outputs, count);
     end_stage(s, "inputs", &start);
 
     launch(&b, kernel, &config, args);
 
     start = now();
-    for (const assignment *save = saves; save->name; save++) {
-        cw_array_save_npy(result_named(&b, save->name), save->value, &s->error);
-        stop_on_error(s);
-    }
+    for (int i = 0; i < count; i++)
+        outputs[i].array = result_named(&b, saves[i].name);
+    write_outputs(s, outputs, count);
     for (const char **name = prints; *name; name++)
         print_array(s, *name, result_named(&b, *name));
     end_stage(s, "outputs", &start);

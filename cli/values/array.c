@@ -13,7 +13,7 @@ static bool starts_with(const char *text, const char *prefix)
 bool names_file(const char *text)
 {
     const char *suffix = strrchr(text, '.');
-    return strchr(text, '/') || (suffix && strcmp(suffix, ".npy") == 0);
+    return strchr(text, '/') || (suffix && strcasecmp(suffix, ".npy") == 0);
 }
 
 bool is_made_array(const char *text)

@@ -1,0 +1,245 @@
+// The report as tables for the terminal: one for each kernel, with a column for each target, and the changes.
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/inspect/inspect.h"
+#include "cli/report.h"
+#include "cli/table.h"
+
+typedef struct summary {
+    session *session;
+    json_t *targets;
+    int target_count;
+    const char **labels;
+} summary;
+
+static const char *text_of(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+static int64_t number_of(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
+static const char *count_text(session *s, const json_t *value)
+{
+    return json_is_integer(value) ? format_text(s, "%" JSON_INTEGER_FORMAT, json_integer_value(value)) : NULL;
+}
+
+static const char *bytes_text(session *s, const json_t *value)
+{
+    return json_is_integer(value) ? size_text(s, json_integer_value(value)) : NULL;
+}
+
+static const char *plain_text(session *s, const json_t *value)
+{
+    const char *list = json_is_true(value) ? "yes" : json_string_value(value);
+    for (size_t i = 0; i < json_array_size(value); i++)
+        list = join_text(s, list, json_string_value(json_array_get(value, i)));
+    return list;
+}
+
+// A row that no target has a value for is left out.
+static const struct measure {
+    const char *title, *key;
+    const char *(*format)(session *s, const json_t *value);
+} measures[] = {
+    {"warp width", "warp_size", count_text},
+    {"shared memory", "shared_bytes", bytes_text},
+    {"constant memory", "constant_bytes", bytes_text},
+    {"most threads", "max_threads", count_text},
+    {"cooperative", "cooperative", plain_text},
+    {"device needs", "needs", plain_text},
+    {"registers", "registers", count_text},
+    {"spills", "spill_bytes", bytes_text},
+    {"stack", "stack_bytes", bytes_text},
+    {"code", "code_bytes", bytes_text},
+};
+
+// `row` has the kernel's description for each target, or null.
+static void print_measures(const summary *sum, const json_t *row)
+{
+    session *s = sum->session;
+    table rows = new_table(s, 1 + sum->target_count);
+    add_cell(&rows, "");
+    for (int t = 0; t < sum->target_count; t++)
+        add_cell(&rows, sum->labels[t]);
+    for (const struct measure *m = measures; m < measures + COUNT(measures); m++) {
+        int start = rows.count;
+        bool has_value = false;
+        add_cell(&rows, m->title);
+        for (int t = 0; t < sum->target_count; t++) {
+            const json_t *kernel = json_array_get(row, t), *target = json_array_get(sum->targets, t);
+            const json_t *owner = json_object_get(kernel, m->key) ? kernel : target;
+            const char *text = json_is_null(kernel) ? NULL : m->format(s, json_object_get(owner, m->key));
+            bool says_refused = m == measures && json_is_true(json_object_get(target, "refused"));
+            add_cell(&rows, text ? text : says_refused ? "refused" : "-");
+            has_value |= text != NULL;
+        }
+        if (!has_value)
+            rows.count = start;
+    }
+    print_table(&rows, 2);
+}
+
+static void add_members(table *rows, const json_t *members, int depth, int64_t base)
+{
+    session *s = rows->session;
+    for (size_t i = 0; i < json_array_size(members); i++) {
+        const json_t *member = json_array_get(members, i);
+        const char *name = text_of(member, "name");
+        int64_t offset = base + number_of(member, "offset");
+        add_row(rows, format_text(s, "%*s%s%s", 2 * depth, "", depth ? "." : "", name ? name : ""),
+                text_of(member, "type"), count_text(s, json_object_get(member, "size")),
+                count_text(s, json_object_get(member, "alignment")),
+                depth ? format_text(s, "at byte %jd", (intmax_t)offset) : NULL);
+        add_members(rows, json_object_get(member, "members"), depth + 1, offset);
+    }
+}
+
+static void add_added_parameters(table *rows, const json_t *kernel, const char *label)
+{
+    const json_t *arguments = json_object_get(kernel, "arguments");
+    for (size_t i = 0; i < json_array_size(arguments); i++) {
+        const json_t *argument = json_array_get(arguments, i);
+        if (text_of(argument, "purpose"))
+            add_row(rows, text_of(argument, "name"), NULL, NULL, NULL,
+                    format_text(rows->session, "added on %s: %s", label, text_of(argument, "purpose")));
+    }
+}
+
+static void print_parameters(const summary *sum, const json_t *row)
+{
+    table rows = new_table(sum->session, 5);
+    add_row(&rows, "PARAMETER", "TYPE", "SIZE", "ALIGN", NULL);
+    const json_t *shown = NULL;
+    for (int t = 0; t < sum->target_count; t++) {
+        const json_t *parameters = json_object_get(json_array_get(row, t), "parameters");
+        if (!parameters || json_equal(parameters, shown))
+            continue;
+        if (shown)
+            add_row(&rows, format_text(sum->session, "(on %s)", sum->labels[t]), NULL, NULL, NULL, NULL);
+        add_members(&rows, parameters, 0, 0);
+        shown = parameters;
+    }
+    for (int t = 0; t < sum->target_count; t++)
+        add_added_parameters(&rows, json_array_get(row, t), sum->labels[t]);
+    if (rows.count > rows.columns) {
+        putchar('\n');
+        print_table(&rows, 2);
+    }
+}
+
+static const char *place_text(session *s, const json_t *location)
+{
+    if (!json_is_object(location))
+        return "";
+    return format_text(s, "%s:%jd", text_of(location, "file"), (intmax_t)number_of(location, "line"));
+}
+
+static void print_kernel(const summary *sum, const char *name, const json_t *row)
+{
+    const json_t *location = NULL;
+    for (int t = 0; !location; t++)
+        location = json_object_get(json_array_get(row, t), "location");
+    print_plainly(stdout, format_text(sum->session, "%s  (%s)\n\n", name, place_text(sum->session, location)));
+    print_measures(sum, row);
+    print_parameters(sum, row);
+    putchar('\n');
+}
+
+// Gathers the targets' lists under `key`: items with the same name share a row, with a cell for each target.
+static json_t *gather(const summary *sum, const char *key, const char *(*name_of)(session *s, const json_t *item))
+{
+    json_t *rows = json_object();
+    for (int t = 0; t < sum->target_count; t++) {
+        const json_t *items = json_object_get(json_array_get(sum->targets, t), key);
+        for (size_t i = 0; i < json_array_size(items); i++) {
+            const char *name = name_of(sum->session, json_array_get(items, i));
+            if (!json_object_get(rows, name))
+                json_object_set_new(rows, name, json_array());
+            json_t *row = json_object_get(rows, name);
+            while ((int)json_array_size(row) < sum->target_count)
+                json_array_append_new(row, json_null());
+            json_array_set(row, t, json_array_get(items, i));
+        }
+    }
+    return rows;
+}
+
+static const char *kernel_name(session *s, const json_t *kernel)
+{
+    return plain_text(s, json_object_get(kernel, "name"));
+}
+
+// In the order of these names, changes go by file and line.
+static const char *change_name(session *s, const json_t *change)
+{
+    const json_t *location = json_object_get(change, "location");
+    return format_text(s, "%s\t%10jd %s %s", json_is_object(location) ? text_of(location, "file") : "",
+                       (intmax_t)number_of(location, "line"), text_of(change, "kind"), text_of(change, "text"));
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void add_change(const summary *sum, table *rows, const json_t *row)
+{
+    const json_t *change = NULL;
+    const char *labels = NULL;
+    int count = 0;
+    for (int t = 0; t < sum->target_count; t++) {
+        if (json_is_null(json_array_get(row, t)))
+            continue;
+        change = json_array_get(row, t);
+        labels = join_text(sum->session, labels, sum->labels[t]);
+        count++;
+    }
+    add_row(rows, place_text(sum->session, json_object_get(change, "location")),
+            count == sum->target_count && count > 1 ? "all" : labels, text_of(change, "kind"),
+            text_of(change, "text"));
+}
+
+static void print_changes(const summary *sum)
+{
+    json_t *changes = gather(sum, "changes", change_name), *row;
+    const char **names = allocate(sum->session, json_object_size(changes), sizeof *names), *name;
+    size_t count = 0;
+    json_object_foreach (changes, name, row)
+        names[count++] = name;
+    qsort(names, count, sizeof *names, compare_names);
+
+    table rows = new_table(sum->session, 4);
+    add_row(&rows, "LINE", "TARGET", "CHANGE", "WHAT AND WHY");
+    for (size_t i = 0; i < count; i++)
+        add_change(sum, &rows, json_object_get(changes, names[i]));
+    if (count)
+        print_table(&rows, 0);
+    else
+        puts("The translation changed nothing but spelling.");
+    json_decref(changes);
+}
+
+void print_summary(session *s, json_t *report)
+{
+    summary sum = {.session = s, .targets = json_object_get(report, "targets")};
+    sum.target_count = (int)json_array_size(sum.targets);
+    sum.labels = allocate(s, (size_t)sum.target_count, sizeof *sum.labels);
+    for (int t = 0; t < sum.target_count; t++) {
+        const json_t *target = json_array_get(sum.targets, t);
+        const char *name = text_of(target, "target"), *arch = text_of(target, "arch");
+        sum.labels[t] = arch ? format_text(s, "%s:%s", name, arch) : name;
+    }
+
+    json_t *kernels = gather(&sum, "kernels", kernel_name), *row;
+    const char *name;
+    json_object_foreach (kernels, name, row)
+        print_kernel(&sum, name, row);
+    json_decref(kernels);
+    print_changes(&sum);
+}
