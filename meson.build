@@ -49,4 +49,22 @@ import('pkgconfig').generate(
 )
 
 subdir('cli')
+# Declared here, so that it is build/crosswarp. An application that only embeds the library needs no Jansson.
+jansson = dependency('jansson', version: '>= 2.13', required: not meson.is_subproject(), disabler: true)
+command = executable(
+    'crosswarp',
+    command_sources,
+    include_directories: root_include,
+    dependencies: [crosswarp_static_dep, jansson],
+    install: true,
+)
+meson.override_find_program('crosswarp', command)
+custom_target(
+    output: 'crosswarp.1',
+    command: [command, '--man'],
+    capture: true,
+    install: true,
+    install_dir: get_option('mandir') / 'man1',
+)
+
 subdir('tests')
