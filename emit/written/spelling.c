@@ -9,17 +9,21 @@
 #include <ctype.h>
 #include <string.h>
 
-// What hiprtc's built-in header has beyond CUDA's own names and those that begin with `hip`, `HIP` or `__`.
+// What the built-in headers of hiprtc 5.2 and 6.3 declare beyond CUDA's own names.
 static const char hip_names[] =
-    " Dim3 api char16 char8 double16 double8 float16 float8 fp16 int16 int8 long16 long8 longlong16 "
-    "longlong8 "
-    "short16 short8 std uchar16 uchar8 uint16 uint8 ulong16 ulong8 ulonglong16 ulonglong8 ushort16 ushort8 "
-    "ucharHolder uchar2Holder amd_mixed_dot clock_t cl_mem_fence_flags int32_t int64_t ptrdiff_t size_t "
-    "uchar uint uint32_t uint64_t ullong ulong ushort texture textureReference half half2 abort powi powif "
-    "atomicAddNoRet unsafeAtomicAdd safeAtomicAdd wall_clock64 lastbit launch_bounds ";
-static const char hip_macros[] = " ADDRESS_SPACE_CONSTANT GETREG_IMMED HW_ID ICMP_NE MASK1 MASK2 MAYBE_UNDEF "
-                                 "XCC_ID TEXTURE_PARAMETERS_INIT "
-                                 "launch_bounds_impl0 launch_bounds_impl1 select_impl_ __local linux unix ";
+    " Cond_t Enable_if_t abort atomicAddNoRet char16 char8 clock_t double16 double8 float16 float8 int16 "
+    "int32_t "
+    "int64_t int8 long16 long8 longlong16 longlong8 mapElem mapFrom powi powif ptrdiff_t short16 short8 "
+    "size_t "
+    "texture textureReference uchar uchar16 uchar8 uint uint16 uint32_t uint64_t uint8 ullong ulong ulong16 "
+    "ulong8 ulonglong16 ulonglong8 ushort ushort16 ushort8 wall_clock64 ";
+static const char *const hip_prefixes[] = {"__",         "_hip",         "hip_",   "HIP",    "amd_",
+                                           "safeAtomic", "unsafeAtomic", "tex1D",  "tex2D",  "tex3D",
+                                           "texCubemap", "surf1D",       "surf2D", "surf3D", "surfCubemap"};
+static const char hip_macros[] =
+    " ADDRESS_SPACE_CONSTANT GETREG_IMMED HW_ID ICMP_NE MASK1 MASK2 MAYBE_UNDEF XCC_ID "
+    "TEXTURE_PARAMETERS_INIT "
+    "TEXTURE_OBJECT_PARAMETERS_INIT launch_bounds_impl0 launch_bounds_impl1 select_impl_ __local linux unix ";
 
 static bool is_listed(const char *list, const cw_name *name)
 {
@@ -169,7 +173,10 @@ static bool clashes_with_vendor(cw_writer *w, const cw_entity *entity)
     bool is_member = entity->parent && entity->parent->kind == CW_ENTITY_RECORD;
     if (agrees_with_hip(entity) || is_member || (!is_global(entity) && !w->has_directives))
         return false;
-    return is_listed(hip_names, name) || begins_with(name, "__") ||
+    for (int i = 0; i < CW_COUNT(hip_prefixes); i++)
+        if (begins_with(name, hip_prefixes[i]))
+            return true;
+    return is_listed(hip_names, name) ||
            (begins_with(name, "hip") && isupper((unsigned char)name->text[3])) || is_cuda_builtin(w, name);
 }
 

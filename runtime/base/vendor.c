@@ -30,7 +30,8 @@ static void note(char *text, size_t size, const char *separator, const char *ite
 static bool try_file(search *s, const char *path, bool is_expected)
 {
     cw_vendor_library *library = s->library;
-    void *handle = dlopen(path, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
+    void *handle = dlopen(path, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE |
+                                    (library->is_loaded_by_another ? RTLD_NOLOAD : 0));
     if (!handle) {
         const char *why = dlerror();
         // The loader's message begins with the name of the file that is at fault.

@@ -37,6 +37,7 @@ typedef struct cw_vendor_library {
     const char *const *wheels;  // folders in Python's site-packages: "nvidia/cu13/lib"
     const char *const *folders; // glob patterns: "/usr/local/cuda*/lib64"
     const cw_vendor_symbol *symbols;
+    bool is_loaded_by_another; // only the copy that is already in the process will do
 
     // Set once it is loaded. It is never unloaded, since vendors' libraries leave threads behind.
     atomic_bool is_loaded;
