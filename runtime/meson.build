@@ -1,2 +1,5 @@
 subdir('base')
 subdir('cpu')
+subdir('cuda')
+subdir('hip')
+subdir('vendor')
