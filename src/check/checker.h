@@ -71,7 +71,7 @@ struct cw_checker {
     cw_map reached;
     int checked_count; // of the program's functions
     int instance_depth, instance_count;
-    int64_t evaluation_steps;
+    struct cw_evaluator *evaluator;
     cw_name *operator_names[CW_TOKEN_KIND_COUNT];
 };
 
