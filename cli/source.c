@@ -43,8 +43,7 @@ static const char *define_lines(session *s, const char *path, json_t *macros)
         fail(s, "%s: \"macros\" must map names to their values", path);
     const char *lines = "", *name;
     json_t *value;
-    json_object_foreach(macros, name, value)
-    {
+    json_object_foreach (macros, name, value) {
         const char *text = json_string_value(value);
         if (json_is_integer(value))
             text = format_text(s, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
@@ -64,7 +63,8 @@ static const char *beside(session *s, const char *path, const char *name)
 static void add_target_file(session *s, const char *path)
 {
     json_error_t problem;
-    json_t *root = json_loads(past_byte_order_mark(read_text(s, path)), JSON_REJECT_DUPLICATES, &problem), *macros = NULL;
+    json_t *root = json_loads(past_byte_order_mark(read_text(s, path)), JSON_REJECT_DUPLICATES, &problem),
+           *macros = NULL;
     if (!root)
         fail(s, "%s:%d:%d: %s", path, problem.line, problem.column, problem.text);
     const char *name, *parent, *overloads = NULL;

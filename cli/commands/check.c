@@ -97,11 +97,20 @@ static void add_kernel_row(checker *c, const source *file, cw_build **wholes, co
     }
 }
 
-static void add_rows(checker *c, const source *file, cw_build **wholes)
+// For a file that no chosen target takes whole. CUDA refuses least, so its translation names the kernels.
+static cw_build *list_kernels(session *s, const source *file)
 {
-    const cw_build_info *listing = NULL;
-    for (int t = 0; t < c->target_count && !listing; t++)
-        listing = wholes[t] ? cw_build_get_info(wholes[t]) : NULL;
+    cw_options *options =
+        make_options(s, &(target){.info = cw_registry_find(known_targets(s), "cuda", NULL)});
+    add_chosen_kernels(s, options);
+    cw_build *build = build_source(s, file, options, false);
+    cw_options_free(options);
+    clear_error(s);
+    return build;
+}
+
+static void add_rows(checker *c, const source *file, cw_build **wholes, const cw_build_info *listing)
+{
     if (!listing || listing->kernel_count + listing->template_count == 0) {
         add_kernel_row(c, file, wholes, listing ? "(no kernels)" : "(the file)", true);
         return;
@@ -121,13 +130,17 @@ static bool check_file(checker *c, int index)
 {
     source file = open_source(c->session, c->session->operands[index]);
     cw_build **wholes = allocate(c->session, (size_t)c->target_count, sizeof *wholes);
+    const cw_build *accepted = NULL;
     bool passes = true;
     for (int t = 0; t < c->target_count; t++) {
         show_progress(c, index, &c->targets[t]);
         wholes[t] = try_target(c, &file, &c->targets[t], NULL);
         passes &= wholes[t] != NULL;
+        accepted = accepted ? accepted : wholes[t];
     }
-    add_rows(c, &file, wholes);
+    cw_build *other = accepted ? NULL : list_kernels(c->session, &file);
+    add_rows(c, &file, wholes, accepted || other ? cw_build_get_info(accepted ? accepted : other) : NULL);
+    cw_build_release(other);
     for (int t = 0; t < c->target_count; t++)
         cw_build_release(wholes[t]);
     return passes;

@@ -66,7 +66,8 @@ static json_t *describe_target(inspector *in, const target *t)
         stop_on_usage_error(s);
 
     json_t *entry = json_pack("{ss sb}", "language", t->info->language, "refused", !build);
-    json_object_update_new(entry, build ? describe_build(in, cw_build_get_info(build)) : describe_refusal(s, t));
+    json_object_update_new(entry,
+                           build ? describe_build(in, cw_build_get_info(build)) : describe_refusal(s, t));
     cw_build_release(build);
     return entry;
 }
@@ -93,8 +94,9 @@ int command_inspect(session *s)
     json_t *entries = json_array();
     for (int i = 0; i < count; i++)
         json_array_append_new(entries, describe_target(&in, &targets[i]));
-    json_t *report = json_pack("{si ss so so so}", "version", JSON_FORMAT_VERSION, "crosswarp", cw_version(),
-                               "file", text_json(in.file.name), "targets", entries, "sources", sources_json(s));
+    json_t *report =
+        json_pack("{si ss so so so}", "version", JSON_FORMAT_VERSION, "crosswarp", cw_version(), "file",
+                  text_json(in.file.name), "targets", entries, "sources", sources_json(s));
 
     // What some targets refuse is part of the answer; if all do, there is nothing to show.
     if (in.built_count && page) {

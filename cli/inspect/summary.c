@@ -145,14 +145,16 @@ static void print_kernel(const summary *sum, const char *name, const json_t *row
     const json_t *location = NULL;
     for (int t = 0; !location; t++)
         location = json_object_get(json_array_get(row, t), "location");
-    print_plainly(stdout, format_text(sum->session, "%s  (%s)\n\n", name, place_text(sum->session, location)));
+    print_plainly(stdout,
+                  format_text(sum->session, "%s  (%s)\n\n", name, place_text(sum->session, location)));
     print_measures(sum, row);
     print_parameters(sum, row);
     putchar('\n');
 }
 
 // Gathers the targets' lists under `key`: items with the same name share a row, with a cell for each target.
-static json_t *gather(const summary *sum, const char *key, const char *(*name_of)(session *s, const json_t *item))
+static json_t *gather(const summary *sum, const char *key,
+                      const char *(*name_of)(session *s, const json_t *item))
 {
     json_t *rows = json_object();
     for (int t = 0; t < sum->target_count; t++) {
@@ -180,7 +182,8 @@ static const char *change_name(session *s, const json_t *change)
 {
     const json_t *location = json_object_get(change, "location");
     return format_text(s, "%s\t%10jd %s %s", json_is_object(location) ? text_of(location, "file") : "",
-                       (intmax_t)number_of(location, "line"), text_of(change, "kind"), text_of(change, "text"));
+                       (intmax_t)number_of(location, "line"), text_of(change, "kind"),
+                       text_of(change, "text"));
 }
 
 static int compare_names(const void *a, const void *b)
