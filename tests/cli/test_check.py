@@ -1,0 +1,76 @@
+"""The table, the warnings and the progress of `check`."""
+import re
+
+import pytest
+
+import harness
+from cli.terminal import stderr_on_terminal
+from harness import crosswarp, errors_of
+
+SAXPY = harness.ROOT / "examples/saxpy.cu"
+MIXED = """__global__ void plain(int *r) { *r = 1; }
+__global__ void nvidia(int *r) { asm("mov.u32 %0, %%smid;" : "=r"(*r)); }
+template <class T> __global__ void any(T *r) { *r = 1; }
+"""
+
+
+def rows_of(done):
+    return [row.split()[1:] for row in done.stdout.split("\n\n")[0].splitlines()]
+
+
+def test_each_kernel_gets_a_verdict_for_each_target(work):
+    done = crosswarp("check", work.file_of(MIXED), "--no-compile", status=1)
+    assert rows_of(done) == [["KERNEL", "cuda", "hip", "opencl", "cpu"],
+                             ["plain", "ok*", "ok*", "ok*", "ok*"],
+                             ["nvidia", "ok*", "refused", "refused", "refused"],
+                             ["any<...>", "template", "template", "template", "template"]]
+    errors = errors_of(done.stderr)
+    assert {line for line, _ in errors} == {2} and len(errors) == len(set(errors))
+
+
+def test_kernels_are_told_apart_when_every_target_refuses_the_file(work):
+    done = crosswarp("check", work.file_of(MIXED), "--no-compile", "-t", "opencl", status=1)
+    assert rows_of(done)[1:3] == [["plain", "ok*"], ["nvidia", "refused"]]
+
+
+def test_chosen_kernels_and_architectures(work):
+    done = crosswarp("check", work.file_of(MIXED), "--no-compile", "-t", "hip:gfx1030", "-k", "any<short>")
+    assert rows_of(done) == [["KERNEL", "hip:gfx1030"], ["any<short>", "ok*"]]
+
+
+@pytest.mark.slow
+def test_all_the_compilers_work_in_one_process():
+    harness.need_compiler("cuda")
+    harness.need_compiler("hip")
+    harness.need_device("opencl")
+    done = crosswarp("check", SAXPY, "--no-cache")
+    assert rows_of(done)[1] == ["saxpy", "ok", "ok", "ok", "ok"] and done.stderr == ""
+
+
+def test_a_bad_file_does_not_stop_the_others(work):
+    files = [work.write("bad.cu", "__global__ void k() { nothing(); }"), work.folder / "absent.cu", SAXPY]
+    done = crosswarp("check", *files, "--no-compile", status=1)
+    assert [row[-1] for row in rows_of(done)[1:]] == ["refused", "refused", "ok*"]
+    assert "1 of 3 files" in done.stdout and done.stderr.count("error:") == 2
+
+
+def test_progress_shows_only_on_a_terminal():
+    words = ["check", SAXPY, SAXPY, "--no-compile"]
+    assert "[2/2]" in stderr_on_terminal(*words)
+    assert crosswarp(*words).stderr == ""
+
+
+def test_it_warns_of_what_ports_badly(work):
+    file = work.file_of("""__global__ void k(float *y) {
+        int lane = threadIdx.x % 32;
+        y[lane] = y[warpsize] * 0.1;
+        y[32] = y[0] * 0.1f;
+    }""")
+
+    def warnings(*flags):
+        done = crosswarp("check", file, "--no-compile", *flags)
+        return re.findall(r":(\d+):\d+: warning: '(.*?)'", done.stderr)
+
+    assert sorted(warnings()) == [("2", "32"), ("3", "0.1")]
+    assert warnings("-t", "cuda") == [("3", "0.1")]
+    assert warnings("-t", "cuda", "--float-literals") == []

@@ -1,0 +1,83 @@
+"""How errors and warnings are shown."""
+import json
+import re
+
+from cli.terminal import stderr_on_terminal
+from harness import crosswarp, errors_of
+
+MISSPELT = "__global__ void k(float *y, float scale)\n{\n    y[0] = scael * 2;\n}\n"
+
+
+def refusal(work, source, *flags):
+    work.write("k.cu", source)
+    return crosswarp("emit", "k.cu", "-t", "opencl", *flags, cwd=work.folder, status=1).stderr
+
+
+def test_an_error_has_its_line_a_range_and_a_suggestion(work):
+    heading, line, caret = refusal(work, MISSPELT).splitlines()[:3]
+    assert re.fullmatch(r"k\.cu:3:12: error: .*'scael'.*did you mean 'scale'\?", heading)
+    assert line == "    3 |     y[0] = scael * 2;"
+    assert caret == "      |            ^~~~~"
+
+
+def test_the_caret_allows_for_tabs_and_accents(work):
+    line, caret = refusal(work, "__global__ void k(int *r) {\n\t/* é */ *r = nothing;\n}").splitlines()[1:3]
+    assert caret == "      | \t" + " " * len("/* é */ *r = ") + "^~~~~~~" and line.endswith("nothing;")
+
+
+def test_a_long_line_is_cut_around_the_caret(work):
+    filler = "*r += 1; " * 500
+    text = refusal(work, f"__global__ void k(int *r) {{ {filler} *r = nothing; {filler} }}")
+    line, caret = text.splitlines()[1:3]
+    assert len(line) < 200 and line[caret.index("^"):].startswith("nothing")
+
+
+def test_notes_follow_macros_instances_and_includes(work):
+    work.write("inner.h", "#define FIRST(v) v.first\n"
+                          "template <class T> __device__ int get(T t) { return FIRST(t); }\n")
+    text = refusal(work, '#include "inner.h"\nstruct S { int x; };\n'
+                         "__global__ void k(int *r) { *r = get(S{}); }\n")
+    notes = re.findall(r"^(?:\./)?(\S+?:\d+):\d+: note: (.*)", text, re.M)
+    assert len(errors_of(text)) == 1
+    for place, words in [("inner.h:1", "macro 'FIRST'"), ("k.cu:3", "get<S>"), ("k.cu:1", "included here")]:
+        assert any(at == place and words in note for at, note in notes), text
+
+
+def test_several_errors_and_no_cascade(work):
+    text = refusal(work, """__global__ void k(int *r) {
+        Unknown u = make();
+        r[0] = u.a + u.b * u.c(1);
+        int n = absent + 1;
+        r[1] = n + r.x;
+        r[2] = n;
+    }""")
+    assert sorted({line for line, _ in errors_of(text)}) == [2, 4, 5]
+
+
+def test_control_characters_do_not_reach_the_terminal(work):
+    text = refusal(work, '#error \x1b[2Jgone\n')
+    assert "gone" in text and "\x1b" not in text
+
+
+def test_json_is_one_object_a_line(work):
+    first, *rest = map(json.loads, refusal(work, MISSPELT, "--diagnostics", "json").splitlines())
+    assert "scael" in first.pop("message")
+    assert first == {"level": "error", "file": "k.cu", "line": 3, "column": 12, "first_column": 12,
+                     "last_column": 16}
+    assert all(note["level"] == "note" for note in rest)
+
+
+def test_json_takes_bytes_that_are_not_utf8(work):
+    (work.folder / "k.cu").write_bytes(b'#error caf\xe9 "\\\n')
+    done = crosswarp("emit", work.folder / "k.cu", "-t", "cuda", "--diagnostics=json", status=1)
+    assert "café" in json.loads(done.stderr.splitlines()[0])["message"]
+
+
+def test_colour_is_for_terminals(work):
+    words = ["emit", work.file_of(MISSPELT), "-t", "cuda"]
+    assert "\x1b[1;31merror:" in stderr_on_terminal(*words)
+    assert "\x1b[1;31merror:" in stderr_on_terminal(*words, NO_COLOR="")
+    assert "\x1b[1;31merror:" in crosswarp(*words, "--color", "always", status=1).stderr
+    for plain in (stderr_on_terminal(*words, NO_COLOR="1"), stderr_on_terminal(*words, TERM="dumb"),
+                  stderr_on_terminal(*words, "--color=never"), crosswarp(*words, status=1).stderr):
+        assert "error:" in plain and "\x1b" not in plain

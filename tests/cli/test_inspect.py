@@ -1,0 +1,89 @@
+"""The tables and the JSON of `inspect`."""
+import json
+import re
+
+import pytest
+
+from harness import crosswarp
+
+SOURCE = """struct Range { char tag; double low; };
+__constant__ float weights[8];
+__device__ float first(const float *p) { return p[0]; }
+int main() { return 0; }
+__global__ void __launch_bounds__(128) k(float *y, Range range)
+{
+    __shared__ float tile[64];
+    extern __shared__ float more[];
+    float local = first(y) + weights[threadIdx.x % 8] + range.low;
+    tile[threadIdx.x] = more[0];
+    if (threadIdx.x < 32)
+        local += __shfl_down_sync(~0u, first(tile), 1);
+    atomicAdd(y, local);
+}
+"""
+
+
+def inspect(work, *flags, source=SOURCE, status=0):
+    work.write("k.cu", source)
+    return crosswarp("inspect", "k.cu", *flags, cwd=work.folder, status=status).stdout
+
+
+def test_the_table_has_memory_parameters_and_needs(work):
+    text = inspect(work, "--no-compile")
+    for row in [r"k  \(k\.cu:5\)", r"cuda:sm_90 +hip:gfx90a +opencl:1\.2 +cpu", "warp width( +32){4}",
+                "shared memory +256 B +256 B", "constant memory +32 B", "most threads( +128){4}",
+                "device needs .*double", r"y +float \* +8 +8", "range +Range +16 +8",
+                r"\.low +double +8 +8 +at byte 8", "added on opencl:1.2: dynamic shared memory"]:
+        assert re.search(row, text), f"{row}\n{text}"
+    assert "registers" not in text
+
+
+@pytest.mark.parametrize("line, kind, reason", [
+    (3, "copied", "shared|local"), (4, "skipped", "main|host"), (9, "renamed", "local"),
+    (11, "predicated", r"threadIdx\.x"), (13, "emulated", "loop"),
+])
+def test_each_change_has_its_line_and_reason(work, line, kind, reason):
+    text = inspect(work, "--no-compile", "-t", "opencl")
+    assert re.search(rf"^k\.cu:{line} +opencl:1\.2 +{kind} +.*({reason})", text, re.M), text
+
+
+def test_json_maps_each_output_line_to_the_source(work):
+    report = json.loads(inspect(work, "--json", "--no-compile"))
+    assert report["version"] == 1 and report["sources"] == [{"file": "k.cu", "lines": SOURCE.splitlines()}]
+    assert [target["target"] for target in report["targets"]] == ["cuda", "hip", "opencl", "cpu"]
+    for target in report["targets"]:
+        emitted = crosswarp("emit", "k.cu", "-t", target["target"], cwd=work.folder).stdout
+        assert target["output"] == emitted.splitlines()
+        places = zip(target["output"], target["line_map"], strict=True)
+        assert {place["line"] for text, place in places if "more[0]" in text} == {10}
+        assert target["line_map"][0] is None and target["kernels"][0]["registers"] is None
+
+
+@pytest.mark.slow
+def test_costs_come_from_the_compiler(work, compiler):
+    source = """__global__ void light(float *y) { y[0] = 1; }
+        __global__ void heavy(float *y, int n) {
+            float kept[500];
+            for (int i = 0; i < n; i++) kept[i] = y[i];
+            y[threadIdx.x] = kept[(int)y[threadIdx.x]];
+        }"""
+    [target] = json.loads(inspect(work, "--json", "-t", compiler, source=source))["targets"]
+    light, heavy = target["kernels"]
+    assert 0 < light["registers"] < heavy["registers"] and 0 < light["code_bytes"] < heavy["code_bytes"]
+    assert light["spill_bytes"] == light["stack_bytes"] == 0 and heavy["stack_bytes"] >= 2000
+    assert re.search(rf"registers +{heavy['registers']}\n", inspect(work, "-t", compiler, source=source))
+
+
+def test_a_refusal_is_part_of_the_answer_unless_all_refuse(work):
+    flags = ["--no-compile", "--without", "double", "-t", "opencl"]
+    assert inspect(work, *flags, status=1) == ""
+    source = '__global__ void k(int *r) { asm("mov.u32 %0, %%smid;" : "=r"(*r)); }'
+    assert re.search("warp width +refused +32", inspect(work, *flags, "-t", "cuda", source=source))
+    refused, _ = json.loads(inspect(work, *flags, "-t", "cuda", "--json", source=source))["targets"]
+    assert refused["refused"] and refused["diagnostics"][0]["line"] == 1
+
+
+def test_a_line_directive_does_not_pull_in_another_file(work):
+    work.write("private.txt", "not for the report\n")
+    text = inspect(work, "--json", "--no-compile", source='#line 1 "private.txt"\n__global__ void k() {}\n')
+    assert "void k(" in text and "not for the report" not in text
