@@ -94,6 +94,7 @@ typedef struct cw_base {
 typedef struct cw_capture {
     cw_variable *variable; // NULL: `this`
     cw_field *field;
+    cw_node *value;
 } cw_capture;
 
 struct cw_record_check {
@@ -117,8 +118,8 @@ struct cw_record_check {
     bool in_private; // while it is being read
     int requested_alignment, pack;
     CW_LIST(cw_capture) captures;
-    cw_site lambda_site; // at a lambda's parameters
-    bool has_capture_default;
+    cw_site lambda_site; // at the parameters of a lambda that is not generic
+    cw_token_kind capture_default; // `=`, `&` or END
     cw_function *lambda_function; // what a lambda without captures converts to
 };
 

@@ -175,7 +175,14 @@ static void register_member(cw_checker *c, cw_entity *entity, cw_function *signa
 void cw_register_function(cw_checker *c, cw_entity *entity, const cw_declarator *declarator, cw_function *signature)
 {
     entity->parent = signature->entity.parent;
-    if (signature->check->class) {
+    cw_site site = c->site;
+    cw_seek(c, declarator->named.at);
+    cw_template *guided = signature->check->class ? NULL : cw_guided_template(c);
+    c->site = site;
+    if (guided) {
+        cw_add_declaration(c, entity);
+        CW_PUSH(c->arena, guided->written_guides, entity);
+    } else if (signature->check->class) {
         register_member(c, entity, signature);
     } else if (declarator->specifiers.says & CW_SAYS_FRIEND) {
         cw_add_declaration(c, entity);

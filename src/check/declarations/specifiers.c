@@ -277,6 +277,9 @@ static bool names_special_member(cw_checker *c, const cw_named *named)
 // Returns NULL, with nothing read, before the name of a constructor, destructor or conversion.
 static const cw_type *read_named_type(cw_checker *c, bool may_be_special)
 {
+    // A deduction guide is read as a function with a trailing result.
+    if (may_be_special && cw_guided_template(c))
+        return cw_new_pattern(c, (cw_pattern){.kind = CW_PATTERN_AUTO});
     cw_site start = c->site;
     const cw_type *intrinsic = cw_read_intrinsic_type(c);
     if (intrinsic)

@@ -30,9 +30,10 @@ typedef struct cw_call {
     cw_node *object;
     cw_node_list arguments;
     bool is_operator;       // the first argument is the object, if a method is chosen
-    bool is_construction;
-    bool bars_user_conversions, bars_explicit;
-    const cw_type *destination; // the candidates are conversion functions, to this type
+    cw_record *constructed; // the candidates are its constructors
+    bool is_from_list, bars_user_conversions, bars_explicit;
+    bool is_conversion;         // the candidates are conversion functions,
+    const cw_type *destination; // to this type, or with none to any scalar
     cw_function *rival;         // out: the call is ambiguous
     cw_problem *unreadable;     // out: a candidate that may have been better could not be read
 } cw_call;
@@ -48,7 +49,14 @@ cw_node *cw_spanning(cw_checker *c, cw_node *node, const cw_token *first); // no
 cw_node *cw_read_unevaluated(cw_checker *c, cw_node *(*read)(cw_checker *));
 int cw_precedence(cw_token_kind op); // 0 if it is no binary operator
 
+static inline bool cw_is_assignment(cw_token_kind op)
+{
+    return op >= CW_TOKEN_PLUS_ASSIGN && op <= CW_TOKEN_ASSIGN;
+}
+
 // primary.c
+cw_node *cw_read_suffixes(cw_checker *c, cw_node *node);
+cw_node *cw_read_construction(cw_checker *c, const cw_token *at, const cw_type *type); // after the `T` of `T(x)` or `T{x}`
 cw_node *cw_read_postfix(cw_checker *c);
 
 // literal.c
@@ -61,6 +69,10 @@ const cw_type *cw_read_intrinsic_type(cw_checker *c);
 cw_node *cw_index_variable(cw_checker *c, const cw_token *at, const cw_variable *variable);
 
 // access.c
+cw_node *cw_new_overloads(cw_checker *c, const cw_named *named, cw_node *object);
+void cw_refuse_vendor_type(cw_checker *c, const cw_type *type);
+int64_t cw_base_offset(const cw_record *derived, const cw_record *base);
+cw_node *cw_after_effects(cw_checker *c, cw_node *unused, cw_node *value); // keeps `unused` if it does anything
 cw_node *cw_name_value(cw_checker *c, const cw_named *named);
 cw_node *cw_variable_value(cw_checker *c, const cw_token *at, cw_variable *variable);
 cw_node *cw_argument_value(cw_checker *c, const cw_token *at, cw_template_argument argument);
@@ -81,6 +93,9 @@ cw_node *cw_builtin_binary(cw_checker *c, const cw_token *at, cw_token_kind op, 
 cw_node *cw_conditional(cw_checker *c, const cw_token *at, cw_node *condition, cw_node *then, cw_node *otherwise);
 
 // cast.c
+cw_node *cw_as_result(cw_checker *c, const cw_token *at, const cw_type *type, cw_node *value); // an initialiser, as an expression
+cw_node *cw_with_variable(cw_checker *c, const char *name, cw_node *value, cw_variable **variable); // ({ T name = value; })
+cw_node *cw_convert_class_pointer(cw_checker *c, cw_node *pointer, const cw_type *type); // NULL unless one class derives from the other
 cw_node *cw_explicit_cast(cw_checker *c, const cw_token *at, cw_token_kind keyword, const cw_type *type, cw_node *operand);
 cw_node *cw_referred(cw_checker *c, const cw_type *declared, cw_node *value); // what a reference's address refers to
 
@@ -89,13 +104,17 @@ const cw_type *cw_promoted(const cw_type *type);
 const cw_type *cw_promoted_type_of(const cw_node *value); // minds bit-fields
 const cw_type *cw_common_arithmetic(const cw_type *a, const cw_type *b);
 bool cw_is_class(const cw_node *node);
+bool cw_is_bit_field(const cw_node *node);
+bool cw_binds_temporaries(const cw_type *reference);
+bool cw_converts_to_scalar(cw_checker *c, cw_node *object);
+cw_call cw_conversion_call(cw_checker *c, cw_node *from, const cw_type *to);
 bool cw_is_null_constant(const cw_node *node);
 bool cw_is_unscoped(const cw_type *type); // an integer, or an enum that converts to one
 bool cw_is_reference_related(cw_checker *c, const cw_type *referent, const cw_type *type);
 cw_conversion cw_classify(cw_checker *c, cw_node *from, const cw_type *to, bool allows_user);
 cw_conversion cw_classify_object(cw_checker *c, cw_node *object, const cw_function *method);
 int cw_compare_conversions(const cw_conversion *a, const cw_conversion *b); // negative: a is better
-cw_function *cw_find_conversion(cw_checker *c, cw_node *from, const cw_type *to, bool allows_explicit);
+cw_function *cw_find_conversion(cw_checker *c, cw_node *from, const cw_type *to, bool allows_explicit, cw_call *call);
 cw_entity_list cw_conversion_functions(cw_checker *c, const cw_type *type);
 cw_node *cw_placeholder(cw_checker *c, const cw_token *at, const cw_type *type); // as a function's result would be
 
@@ -109,16 +128,22 @@ cw_node *cw_copy_initialize(cw_checker *c, const cw_type *type, cw_node *from);
 cw_node *cw_direct_initialize(cw_checker *c, const cw_token *at, const cw_type *type, cw_node_list arguments);
 cw_node *cw_default_initialize(cw_checker *c, const cw_token *at, const cw_type *type); // NULL: nothing to do
 cw_node *cw_value_initialize(cw_checker *c, const cw_token *at, const cw_type *type);
-cw_node *cw_construct(cw_checker *c, const cw_token *at, const cw_type *type, cw_node_list arguments, bool is_direct);
+cw_call cw_construction_call(cw_checker *c, const cw_token *at, const cw_type *type, cw_node_list arguments);
+cw_node *cw_construct(cw_checker *c, cw_call *call, cw_function *chosen);
+cw_node *cw_bitwise_source(cw_checker *c, const cw_token *at, cw_function *function, cw_node_list arguments); // of a trivial copy
+cw_node *cw_new_temporary(cw_checker *c, const cw_type *type, cw_node *value);
+bool cw_is_string_for(const cw_type *type, const cw_node *from);
 cw_node *cw_read_initializer(cw_checker *c, const cw_token *at, const cw_type **type); // deduces auto and bounds
-cw_node *cw_shift_pointer(cw_checker *c, cw_node *pointer, const cw_type *type, int64_t bytes);
 cw_node_list cw_one_node(cw_checker *c, cw_node *node);
 
 // braces.c
+cw_node *cw_construct_inherited(cw_checker *c, const cw_token *at, cw_record *record, cw_node *base);
 cw_node *cw_list_initialize(cw_checker *c, const cw_type *type, cw_node *braces, bool is_direct);
 const cw_type *cw_initializer_list_element(const cw_type *type); // NULL unless std::initializer_list
 
 // overload.c
+const cw_function *cw_signature_of(const cw_entity *entity); // of a function or function template; else NULL
+cw_function *cw_confirm_overload(cw_checker *c, const cw_call *call, cw_function *chosen); // throws unless it is the one best
 cw_function *cw_choose_overload(cw_checker *c, cw_call *call);  // NULL if none fits
 cw_function *cw_require_overload(cw_checker *c, cw_call *call); // or throws
 cw_function *cw_function_of_type(cw_checker *c, const cw_overloads *overloads, const cw_type *type); // NULL type: the only one
@@ -138,4 +163,5 @@ cw_node *cw_captured(cw_checker *c, const cw_token *at, cw_variable *variable); 
 cw_function *cw_lambda_as_function(cw_checker *c, const cw_type *type);         // NULL if it captures
 
 // fold.c
-cw_node *cw_read_fold(cw_checker *c); // NULL if these parentheses hold none
+bool cw_starts_fold(const cw_checker *c); // at a `(`
+cw_node *cw_read_fold(cw_checker *c);

@@ -63,7 +63,9 @@ struct cw_template {
     const cw_token *specialized_at;   // and their `<`
     CW_LIST(cw_template *) partials;
     CW_LIST(cw_outside_member) outside_members;
-    cw_entity_list guides;  // its deduction guides, as function templates
+    cw_entity_list written_guides; // its deduction guides, as functions and function templates
+    cw_entity_list guides;         // those that its constructors imply
+    bool has_implicit_guides;
     cw_syntax_list related; // its specialisations and outside members
     cw_map instances;
 };
@@ -128,7 +130,8 @@ void cw_add_instance(cw_checker *c, cw_template *template, cw_argument_list argu
 void cw_descend(cw_checker *c, const cw_token *at); // one level deeper; undo with instance_depth--
 
 // guide.c
-const cw_type *cw_deduce_class(cw_checker *c, const cw_token *at, const cw_type *placeholder, cw_node_list arguments);
+const cw_type *cw_deduce_class(cw_checker *c, const cw_token *at, const cw_type *type, cw_node_list arguments); // any other type stays
+cw_template *cw_guided_template(cw_checker *c); // whose deduction guide starts here, or NULL
 
 // deduce.c: each gives an argument for every parameter, of kind NONE where nothing was deduced.
 bool cw_deduce_from_call(cw_checker *c, const cw_template *template, cw_node_list arguments, cw_argument_list *deduced);

@@ -1,0 +1,186 @@
+// The checker's entry points: reading a file's declarations, and choosing its kernels.
+#include "src/check/expressions/expressions.h"
+#include "src/check/reach.h"
+#include "src/preprocess/preprocess.h"
+
+#include <string.h>
+
+static void add_kernel(cw_checker *c, cw_function *kernel, const char *requested_as)
+{
+    if (cw_map_get(&c->reached, kernel))
+        return;
+    CW_PUSH(c->arena, c->program->kernels, kernel);
+    CW_PUSH(c->arena, c->program->requested_as, requested_as ? requested_as : cw_entity_text(c->unit, &kernel->entity));
+    cw_reach(c, NULL, kernel);
+}
+
+static bool is_defined(cw_checker *c, cw_function *kernel)
+{
+    if (!kernel->check->body)
+        cw_find_instance_body(c, kernel);
+    return kernel->check->body != NULL;
+}
+
+static const char *list_kernels(cw_checker *c, bool only_templates)
+{
+    cw_text text = {0};
+    cw_append(c->arena, &text, "");
+    CW_EACH (kernel, c->kernels) {
+        bool is_template = kernel->kind == CW_ENTITY_TEMPLATE;
+        if (is_template || !only_templates)
+            cw_appendf(c->arena, &text, "%s%s%s", text.length ? ", " : "", cw_entity_text(c->unit, kernel), is_template ? "<...>" : "");
+    }
+    return text.bytes;
+}
+
+// Kernels that are asked for by name
+
+// `name(float *, int)` chooses as a launch with such arguments would.
+static cw_function *read_launch(cw_checker *c, const cw_named *named)
+{
+    cw_call call = {.at = named->at, .name = named->name, .candidates = named->found, .named = named};
+    cw_expect(c, CW_TOKEN_LPAREN);
+    if (cw_peek(c) != CW_TOKEN_RPAREN) {
+        do
+            CW_PUSH(c->arena, call.arguments, cw_placeholder(c, named->at, cw_read_type(c)));
+        while (cw_accept(c, CW_TOKEN_COMMA));
+    }
+    cw_expect(c, CW_TOKEN_RPAREN);
+    return cw_require_overload(c, &call);
+}
+
+static void read_request(cw_checker *c, void *argument)
+{
+    const char *text = argument;
+    c->site.token = cw_tokenize(c->unit, "<kernel name>", text);
+    // A kernel's own name is enough, whichever namespace it is in.
+    const cw_token *first = c->site.token;
+    CW_EACH (kernel, c->kernels)
+        if (kernel->name == first->name && first[1].kind != CW_TOKEN_SCOPE && !cw_map_get(&c->global->symbols, first->name) && kernel->parent && kernel->parent->kind == CW_ENTITY_NAMESPACE)
+            c->site.scope = ((cw_namespace *)kernel->parent)->scope;
+    cw_named named = cw_read_name(c, CW_SEEK_ANY);
+    cw_function_list chosen = {0};
+    if (cw_peek(c) == CW_TOKEN_LPAREN && named.found.count)
+        CW_PUSH(c->arena, chosen, read_launch(c, &named));
+    for (int i = chosen.count ? 0 : named.found.count; i-- > 0;) {
+        cw_entity *entity = named.found.items[i];
+        cw_function *function = entity->kind == CW_ENTITY_FUNCTION && !named.has_arguments ? (cw_function *)entity : NULL;
+        if (entity->kind == CW_ENTITY_TEMPLATE)
+            function = cw_deduce_function(c, (cw_template *)entity, &named, NULL);
+        if (function && function->is_kernel)
+            CW_PUSH(c->arena, chosen, function);
+    }
+    if (!chosen.count || !chosen.items[0]->is_kernel || cw_peek(c) != CW_TOKEN_END) {
+        CW_EACH (entity, named.found)
+            if (entity->kind == CW_ENTITY_UNREADABLE && ((cw_unreadable *)entity)->is_device)
+                cw_use_readable(c, entity);
+        bool is_template = named.found.count && cw_is_template_of(named.found.items[0], CW_ENTITY_FUNCTION);
+        if (is_template && !named.has_arguments)
+            CW_FAIL(c, named.found.items[0]->at, "the kernel '%s' is a template; name an instance, as in '%s<...>'", text, text);
+        if (is_template)
+            CW_FAIL(c, named.found.items[0]->at, "the arguments in '%s' do not fit this template", text);
+        CW_FAIL(c, NULL, "there is no kernel named '%s'; the file has %s", text, c->kernels.count ? list_kernels(c, false) : "none");
+    }
+    CW_EACH (kernel, chosen) {
+        if (!is_defined(c, kernel))
+            CW_FAIL(c, kernel->entity.at, "the kernel '%s' is declared, but not defined in this file", text);
+        add_kernel(c, kernel, text);
+    }
+}
+
+static void choose_requested(cw_checker *c)
+{
+    const cw_request *request = c->unit->request;
+    for (int i = 0; i < request->kernel_count; i++) {
+        c->site.scope = c->global;
+        cw_problem *problem = cw_attempt(c, read_request, cw_copy_string(c->arena, request->kernels[i], strlen(request->kernels[i])));
+        if (problem)
+            cw_report(c->unit, problem);
+    }
+}
+
+static void choose_defaults(cw_checker *c)
+{
+    CW_EACH (kernel, c->default_kernels)
+        if (is_defined(c, kernel))
+            add_kernel(c, kernel, NULL);
+    CW_EACH (unreadable, c->unreadable_kernels) {
+        const cw_token *first = unreadable.run->first;
+        bool is_template = first->kind == CW_TOKEN_TEMPLATE && first[1].kind == CW_TOKEN_LESS && first[2].kind != CW_TOKEN_GREATER;
+        if (!is_template || !c->program->kernels.count)
+            cw_report(c->unit, unreadable.problem);
+    }
+    if (c->program->kernels.count || c->unit->error_count || c->unit->request->allows_no_kernels)
+        return;
+    cw_entity_list templates = c->program->kernel_templates;
+    if (templates.count)
+        CW_FAIL(c, templates.items[0]->at, "the file has only template kernels (%s); choose an instance, as in --kernel '%s<...>'", list_kernels(c, true), templates.items[0]->name->text);
+    CW_FAIL(c, NULL, "%s has no __global__ kernel", c->unit->request->path);
+}
+
+static void resolve_variable(cw_checker *c, void *argument)
+{
+    cw_variable *variable = argument;
+    cw_resolve_variable(c, variable);
+    cw_require_complete(c, variable->entity.at, variable->entity.type);
+}
+
+// One that cannot be read is an error only where a kernel uses it.
+static void list_variables(cw_checker *c)
+{
+    CW_EACH (variable, c->outer_variables) {
+        bool is_writable = variable->storage == CW_STORAGE_DEVICE || variable->storage == CW_STORAGE_CONSTANT;
+        if (is_writable && !cw_attempt(c, resolve_variable, variable)) {
+            CW_PUSH(c->arena, c->program->variables, variable);
+            cw_reach_value(c, variable);
+        }
+    }
+}
+
+cw_program *cw_check(cw_unit *unit, cw_syntax *syntax)
+{
+    cw_checker *c = CW_NEW(&unit->arena, cw_checker);
+    *c = (cw_checker){.unit = unit, .arena = &unit->arena, .program = CW_NEW(&unit->arena, cw_program)};
+    *c->program = (cw_program){.syntax = syntax, .checker = c};
+    c->global = cw_new_scope(c, CW_SCOPE_NAMESPACE, NULL, NULL);
+    c->global->library_prefix = "";
+    CW_PUSH(c->arena, c->namespaces, c->global);
+    c->site = (cw_site){.token = syntax->first, .scope = c->global};
+    cw_read_namespace_body(c, syntax);
+    CW_EACH (kernel, c->kernels)
+        if (kernel->kind == CW_ENTITY_TEMPLATE)
+            CW_PUSH(c->arena, c->program->kernel_templates, kernel);
+
+    cw_syntax *root = CW_NEW(c->arena, cw_syntax);
+    c->site.owner = root;
+    c->site.sees_everything = true;
+    if (unit->request->kernel_count)
+        choose_requested(c);
+    else
+        choose_defaults(c);
+    list_variables(c);
+    cw_check_reached(c);
+    cw_settle_reliances(c);
+    c->program->roots = root->uses;
+    return c->program;
+}
+
+cw_function *cw_require_builtin(cw_program *program, const cw_token *at, const char *name, cw_type_list arguments)
+{
+    cw_checker *c = program->checker;
+    // From a token of the library, the user's declarations are out of sight.
+    cw_token *inside = cw_copy(c->arena, at, sizeof *at);
+    inside->order = 0;
+    c->site = (cw_site){.token = inside, .scope = c->global, .is_builtin = true};
+    cw_name *key = cw_intern_string(c->unit, name);
+    cw_call call = {.at = at, .name = key, .candidates = cw_lookup(c, key, CW_SEEK_ANY)};
+    CW_EACH (type, arguments)
+        CW_PUSH(c->arena, call.arguments, cw_placeholder(c, at, type));
+    cw_function *function = cw_require_overload(c, &call);
+    if (cw_map_get(&c->reached, function))
+        return function;
+    cw_reach(c, at, function);
+    cw_check_reached(c);
+    cw_settle_reliances(c);
+    return function;
+}

@@ -1,0 +1,249 @@
+// Reading expressions, from the comma operator down to casts and prefix operators.
+#include "src/check/constants/constants.h"
+#include "src/check/expressions/expressions.h"
+
+cw_node *cw_spanning(cw_checker *c, cw_node *node, const cw_token *first)
+{
+    node->first = first;
+    node->last = c->site.token - !c->site.is_split;
+    for (cw_expansion *use = first->expansion; use && node->type; use = use->outer) {
+        bool is_whole = use->is_object_like && use->first == node->first && use->last == node->last;
+        if (is_whole && !use->is_constant_expression && cw_is_arithmetic(cw_underlying(node->type)))
+            use->is_constant_expression = cw_evaluate(c, node, NULL) != NULL;
+    }
+    return node;
+}
+
+cw_node *cw_read_unevaluated(cw_checker *c, cw_node *(*read)(cw_checker *))
+{
+    bool was_unevaluated = c->site.is_unevaluated;
+    c->site.is_unevaluated = true;
+    cw_node *node = read(c);
+    c->site.is_unevaluated = was_unevaluated;
+    return node;
+}
+
+// Lists
+
+static void add_assignment(cw_checker *c, void *list)
+{
+    CW_PUSH(c->arena, *(cw_node_list *)list, cw_read_assignment(c));
+}
+
+cw_node_list cw_read_arguments(cw_checker *c)
+{
+    cw_node_list arguments = {0};
+    bool in_angles = cw_open_bracket(c, CW_TOKEN_LPAREN);
+    if (cw_peek(c) != CW_TOKEN_RPAREN) {
+        do
+            cw_read_element(c, add_assignment, &arguments);
+        while (cw_accept(c, CW_TOKEN_COMMA));
+    }
+    cw_close_bracket(c, CW_TOKEN_RPAREN, in_angles);
+    return arguments;
+}
+
+// `.name = value` is a MEMBER without a type, at its name.
+static cw_node *read_designated(cw_checker *c)
+{
+    cw_node *item = cw_new_node(c->unit, CW_NODE_MEMBER, cw_expect(c, CW_TOKEN_NAME), NULL);
+    if (cw_peek(c) != CW_TOKEN_LBRACE)
+        cw_expect(c, CW_TOKEN_ASSIGN);
+    item->operand = cw_read_assignment(c);
+    return item;
+}
+
+cw_node *cw_read_braces(cw_checker *c)
+{
+    cw_node *braces = cw_new_node(c->unit, CW_NODE_BRACES, c->site.token, NULL);
+    bool in_angles = cw_open_bracket(c, CW_TOKEN_LBRACE);
+    while (cw_peek(c) != CW_TOKEN_RBRACE) {
+        if (cw_accept(c, CW_TOKEN_DOT))
+            CW_PUSH(c->arena, braces->list, read_designated(c));
+        else
+            cw_read_element(c, add_assignment, &braces->list);
+        if (!cw_accept(c, CW_TOKEN_COMMA))
+            break;
+    }
+    cw_close_bracket(c, CW_TOKEN_RBRACE, in_angles);
+    return cw_spanning(c, braces, braces->at);
+}
+
+// Prefix operators
+
+// Reads `( type )` if that stands here.
+static const cw_type *read_enclosed_type(cw_checker *c)
+{
+    if (cw_peek(c) != CW_TOKEN_LPAREN || cw_starts_fold(c))
+        return NULL;
+    cw_site start = c->site;
+    bool in_angles = cw_open_bracket(c, CW_TOKEN_LPAREN);
+    const cw_type *type = cw_read_type_if_any(c);
+    if (type)
+        cw_close_bracket(c, CW_TOKEN_RPAREN, in_angles);
+    else
+        c->site = start;
+    return type;
+}
+
+static cw_node *read_pack_size(cw_checker *c, const cw_token *at)
+{
+    cw_expect(c, CW_TOKEN_LPAREN);
+    const cw_token *name = cw_expect(c, CW_TOKEN_NAME);
+    cw_expect(c, CW_TOKEN_RPAREN);
+    int length;
+    if (!cw_find_packs(c, name, name + 1, &length).count)
+        CW_FAIL(c, name, "'%s' is not a pack", name->name->text);
+    return cw_new_integer(c->unit, at, CW_TYPE(ULONG), length);
+}
+
+static int requested_alignment(const cw_node *node)
+{
+    return node->kind == CW_NODE_VARIABLE ? node->variable->alignment : node->kind == CW_NODE_MEMBER ? node->field->alignment : 0;
+}
+
+static cw_node *read_size(cw_checker *c)
+{
+    const cw_token *at = cw_take(c);
+    if (cw_accept(c, CW_TOKEN_ELLIPSIS))
+        return read_pack_size(c, at);
+    const cw_type *type = read_enclosed_type(c);
+    cw_node *operand = type ? NULL : cw_read_unevaluated(c, cw_read_cast);
+    if (operand && !operand->type)
+        CW_FAIL(c, operand->at, "a function has no size");
+    type = operand ? operand->type : cw_referent(type);
+    cw_require_complete(c, at, type);
+    if (at->kind == CW_TOKEN_ALIGNOF) {
+        int requested = operand ? requested_alignment(operand) : 0;
+        return cw_new_integer(c->unit, at, CW_TYPE(ULONG), requested ? requested : cw_align_of(type));
+    }
+    cw_node *size = cw_new_integer(c->unit, at, CW_TYPE(ULONG), cw_size_of(type));
+    size->kind = CW_NODE_SIZEOF;
+    size->operand_type = type;
+    return size;
+}
+
+// Only `new (place) T(...)`, which allocates nothing.
+static cw_node *read_new(cw_checker *c)
+{
+    const cw_token *at = cw_take(c);
+    if (cw_peek(c) != CW_TOKEN_LPAREN)
+        cw_fail_vendor_only(c, at, "'new' (allocation on the device)", true);
+    cw_node_list places = cw_read_arguments(c);
+    if (places.count != 1 || cw_value(c, places.items[0])->type->kind != CW_TYPE_POINTER)
+        cw_fail_vendor_only(c, at, "this form of 'new'", true);
+    const cw_type *type = cw_read_conversion_type(c);
+    if (cw_peek(c) == CW_TOKEN_LBRACKET)
+        cw_fail_vendor_only(c, at, "'new' of an array", true);
+    cw_node *value = cw_read_initializer(c, at, &type);
+    cw_node *pointer = cw_new_cast(c->unit, cw_pointer_to(c->unit, type), cw_value(c, places.items[0]));
+    if (!value)
+        return pointer;
+    cw_variable *place;
+    cw_node *block = cw_with_variable(c, "place", pointer, &place);
+    cw_node *build = cw_new_unary(c->unit, CW_NODE_INITIALIZE, CW_TYPE(VOID), cw_new_dereference(c->unit, cw_new_use(c->unit, at, place)));
+    build->right = value;
+    CW_PUSH(c->arena, block->list, cw_new_statement(c->unit, build));
+    block->operand = cw_new_use(c->unit, at, place);
+    return block;
+}
+
+static cw_node *read_unary(cw_checker *c)
+{
+    const cw_token *at = c->site.token;
+    if (cw_peek(c) == CW_TOKEN_SCOPE && (at[1].kind == CW_TOKEN_NEW || at[1].kind == CW_TOKEN_DELETE))
+        cw_take(c);
+    switch (cw_peek(c)) {
+    case CW_TOKEN_PLUS:
+    case CW_TOKEN_MINUS:
+    case CW_TOKEN_STAR:
+    case CW_TOKEN_AMPERSAND:
+    case CW_TOKEN_NOT:
+    case CW_TOKEN_TILDE:
+    case CW_TOKEN_INCREMENT:
+    case CW_TOKEN_DECREMENT: cw_take(c); return cw_unary(c, at, at->kind, cw_read_cast(c), false);
+    case CW_TOKEN_SIZEOF:
+    case CW_TOKEN_ALIGNOF: return read_size(c);
+    case CW_TOKEN_NEW: return read_new(c);
+    case CW_TOKEN_DELETE: cw_fail_vendor_only(c, at, "'delete' (allocation on the device)", true);
+    case CW_TOKEN_NOEXCEPT: cw_fail_vendor_only(c, at, "the 'noexcept' operator", true);
+    case CW_TOKEN_THROW: CW_FAIL(c, at, "device code cannot use exceptions");
+    case CW_TOKEN_TYPEID: CW_FAIL(c, at, "device code cannot use 'typeid'");
+    default: return cw_read_postfix(c);
+    }
+}
+
+cw_node *cw_read_cast(cw_checker *c)
+{
+    const cw_token *first = c->site.token;
+    cw_guard_stack(c->unit, first);
+    const cw_type *type = read_enclosed_type(c);
+    if (!type)
+        return cw_spanning(c, read_unary(c), first);
+    if (cw_peek(c) == CW_TOKEN_LBRACE)
+        return cw_read_suffixes(c, cw_spanning(c, cw_read_construction(c, first, type), first));
+    return cw_spanning(c, cw_explicit_cast(c, first, CW_TOKEN_LPAREN, type, cw_read_cast(c)), first);
+}
+
+// Infix operators
+
+int cw_precedence(cw_token_kind op)
+{
+    static const unsigned char levels[CW_TOKEN_KIND_COUNT] = {
+        [CW_TOKEN_OR] = 1, [CW_TOKEN_AND] = 2, [CW_TOKEN_PIPE] = 3, [CW_TOKEN_CARET] = 4, [CW_TOKEN_AMPERSAND] = 5,
+        [CW_TOKEN_EQUAL] = 6, [CW_TOKEN_NOT_EQUAL] = 6, [CW_TOKEN_LESS] = 7, [CW_TOKEN_GREATER] = 7,
+        [CW_TOKEN_LESS_EQUAL] = 7, [CW_TOKEN_GREATER_EQUAL] = 7, [CW_TOKEN_SHIFT_LEFT] = 8, [CW_TOKEN_SHIFT_RIGHT] = 8,
+        [CW_TOKEN_PLUS] = 9, [CW_TOKEN_MINUS] = 9, [CW_TOKEN_STAR] = 10, [CW_TOKEN_SLASH] = 10, [CW_TOKEN_PERCENT] = 10,
+    };
+    return levels[op];
+}
+
+static cw_node *read_binary(cw_checker *c, int lowest)
+{
+    const cw_token *first = c->site.token;
+    cw_node *left = cw_read_cast(c);
+    if (cw_peek(c) == CW_TOKEN_DOT_STAR || cw_peek(c) == CW_TOKEN_ARROW_STAR)
+        cw_fail_vendor_only(c, c->site.token, "a pointer to a member", true);
+    while (cw_precedence(cw_peek(c)) >= lowest && !(c->site.in_angles && cw_at_closing_angle(c))) {
+        const cw_token *op = cw_take(c);
+        left = cw_spanning(c, cw_binary(c, op, op->kind, left, read_binary(c, cw_precedence(op->kind) + 1)), first);
+    }
+    return left;
+}
+
+cw_node *cw_read_conditional(cw_checker *c)
+{
+    const cw_token *first = c->site.token;
+    cw_node *condition = read_binary(c, 1);
+    const cw_token *question = c->site.token;
+    if (!cw_accept(c, CW_TOKEN_QUESTION))
+        return condition;
+    bool in_angles = c->site.in_angles;
+    c->site.in_angles = false;
+    cw_node *then = cw_read_expression(c);
+    cw_close_bracket(c, CW_TOKEN_COLON, in_angles);
+    return cw_spanning(c, cw_conditional(c, question, condition, then, cw_read_assignment(c)), first);
+}
+
+cw_node *cw_read_assignment(cw_checker *c)
+{
+    const cw_token *first = c->site.token;
+    if (cw_peek(c) == CW_TOKEN_LBRACE)
+        return cw_read_braces(c);
+    cw_node *left = cw_read_conditional(c);
+    if (!cw_is_assignment(cw_peek(c)))
+        return left;
+    const cw_token *op = cw_take(c);
+    return cw_spanning(c, cw_binary(c, op, op->kind, left, cw_read_assignment(c)), first);
+}
+
+cw_node *cw_read_expression(cw_checker *c)
+{
+    const cw_token *first = c->site.token;
+    cw_node *left = cw_read_assignment(c);
+    while (cw_peek(c) == CW_TOKEN_COMMA) {
+        const cw_token *comma = cw_take(c);
+        left = cw_spanning(c, cw_binary(c, comma, CW_TOKEN_COMMA, left, cw_read_assignment(c)), first);
+    }
+    return left;
+}

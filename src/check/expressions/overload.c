@@ -1,0 +1,298 @@
+// Overload resolution: C++'s rules, and then ours for the ties that they leave.
+#include "src/check/expressions/expressions.h"
+
+typedef struct candidate {
+    cw_function *function;
+    cw_conversion *conversions; // the object's, then one for each argument
+    cw_conversion result;       // of a conversion function, to the destination
+} candidate;
+
+typedef struct deduction {
+    cw_template *template;
+    const cw_call *call;
+    const cw_named *named;
+    const cw_type *type;
+    cw_function *instance;
+} deduction;
+
+// The arguments that go to a function's written parameters.
+static cw_node_list arguments_for(const cw_call *call, const cw_function *function)
+{
+    int skipped = call->is_operator && function->is_method;
+    return (cw_node_list){call->arguments.items + skipped, call->arguments.count - skipped, 0};
+}
+
+static void deduce(cw_checker *c, void *argument)
+{
+    deduction *d = argument;
+    const cw_function *signature = d->template->signature;
+    const cw_token *at = d->call ? d->call->at : d->named->at;
+    cw_argument_list deduced = cw_assign_arguments(c, at, d->template, d->named ? d->named->arguments : (cw_argument_list){0});
+    bool matches;
+    if (!d->call) {
+        matches = cw_deduce_from_type(c, d->template->head, signature->entity.type, d->type, &deduced);
+    } else if (d->call->is_conversion) {
+        const cw_type *wanted = d->call->destination ? cw_unqualified(c->unit, cw_referent(d->call->destination)) : NULL;
+        matches = wanted && cw_deduce_from_type(c, d->template->head, cw_referent(signature->result), wanted, &deduced);
+    } else {
+        matches = cw_deduce_from_call(c, d->template, arguments_for(d->call, signature), &deduced);
+    }
+    if (matches)
+        d->instance = cw_function_instance(c, at, d->template, deduced);
+}
+
+static bool has_type(cw_checker *c, cw_function *function, const cw_type *type)
+{
+    if (cw_has_auto(function->result) && !cw_has_auto(type->base))
+        cw_result_of(c, function->entity.at, function);
+    return cw_equivalent_types(function->entity.type, type);
+}
+
+cw_function *cw_deduce_function(cw_checker *c, cw_template *template, const cw_named *named, const cw_type *type)
+{
+    deduction d = {.template = template, .named = named, .type = type};
+    if (template->makes != CW_ENTITY_FUNCTION || cw_attempt(c, deduce, &d) || !d.instance)
+        return NULL;
+    return !type || has_type(c, d.instance, type) ? d.instance : NULL;
+}
+
+static cw_conversion classify_argument(cw_checker *c, const cw_call *call, const cw_function *function, int index, cw_node *argument)
+{
+    int position = index + function->is_method;
+    if (position >= function->parameters.count)
+        return (cw_conversion){.rank = function->entity.type->is_variadic ? CW_ELLIPSIS : CW_IMPOSSIBLE};
+    const cw_type *type = function->parameters.items[position]->entity.type;
+    cw_refuse_vendor_type(c, type);
+    bool copies = call->constructed && call->arguments.count == 1 && cw_referent(type)->record == function->check->class;
+    // A constructor template never takes its own class by value, and a base's copies are not inherited.
+    if (copies && (!cw_is_reference(type) || function->check->class != call->constructed))
+        return (cw_conversion){.rank = CW_IMPOSSIBLE};
+    bool bars_user = call->bars_user_conversions || (copies && call->is_from_list && argument->kind == CW_NODE_BRACES);
+    return cw_classify(c, argument, type, !bars_user);
+}
+
+static bool suits_destination(cw_checker *c, const cw_call *call, candidate *k)
+{
+    const cw_type *result = cw_result_of(c, call->at, k->function);
+    if (!call->destination)
+        return cw_is_scalar(cw_decayed(c, cw_referent(result)));
+    k->result = cw_classify(c, cw_placeholder(c, call->at, result), call->destination, false);
+    return k->result.rank <= (k->function->check->is_explicit ? CW_EXACT : CW_CONVERSION);
+}
+
+static bool is_viable(cw_checker *c, const cw_call *call, candidate *k)
+{
+    const cw_function *function = k->function;
+    cw_node_list arguments = arguments_for(call, function);
+    int first_missing = arguments.count + function->is_method;
+    if ((call->bars_explicit && function->check->is_explicit) ||
+        (first_missing < function->parameters.count && !function->parameters.items[first_missing]->check->site.token))
+        return false;
+    k->conversions = CW_NEW_ARRAY(c->arena, cw_conversion, call->arguments.count + 1);
+    cw_conversion *slot = k->conversions + call->is_operator;
+    cw_node *object = call->is_operator ? call->arguments.items[0] : call->object;
+    if (function->is_method && object)
+        *slot = cw_classify_object(c, object, function);
+    if (slot->rank == CW_IMPOSSIBLE)
+        return false;
+    slot += !call->is_operator || function->is_method;
+    CW_EACH (argument, arguments) {
+        slot[argument_index] = classify_argument(c, call, function, argument_index, argument);
+        if (slot[argument_index].rank == CW_IMPOSSIBLE)
+            return false;
+    }
+    return !call->is_conversion || suits_destination(c, call, k);
+}
+
+static bool is_users_definition(const cw_function *function)
+{
+    const cw_template *origin = function->check->origin;
+    return !function->entity.is_builtin && (function->check->body || (origin && origin->is_defined));
+}
+
+// Negative if `a` is the better of two functions that take the arguments equally well.
+static int break_tie(cw_checker *c, const cw_function *a, const cw_function *b, int argument_count)
+{
+    const struct cw_function_check *x = a->check, *y = b->check;
+    if (x->is_device != y->is_device)
+        return y->is_device - x->is_device;
+    if (!x->origin != !y->origin)
+        return !y->origin - !x->origin;
+    int order = x->origin ? cw_is_more_specialized(c, y->origin, x->origin, argument_count) - cw_is_more_specialized(c, x->origin, y->origin, argument_count) : 0;
+    if (!order && x->class && y->class)
+        order = (cw_base_depth(c, y->class, x->class) > 0) - (cw_base_depth(c, x->class, y->class) > 0);
+    if (!order && a->entity.is_builtin != b->entity.is_builtin)
+        order = (a->entity.is_builtin ? 1 : -1) * (is_users_definition(a) || is_users_definition(b) ? 1 : -1);
+    return order ? order : x->distance - y->distance;
+}
+
+static bool is_better(cw_checker *c, const cw_call *call, const candidate *a, const candidate *b)
+{
+    bool wins_one = false;
+    for (int i = 0; i <= call->arguments.count; i++) {
+        int order = cw_compare_conversions(&a->conversions[i], &b->conversions[i]);
+        if (order > 0)
+            return false;
+        wins_one |= order < 0;
+    }
+    if (wins_one)
+        return true;
+    int order = cw_compare_conversions(&a->result, &b->result);
+    return (order ? order : break_tie(c, a->function, b->function, arguments_for(call, a->function).count)) < 0;
+}
+
+const cw_function *cw_signature_of(const cw_entity *entity)
+{
+    return entity->kind == CW_ENTITY_TEMPLATE ? ((const cw_template *)entity)->signature : entity->kind == CW_ENTITY_FUNCTION ? (const cw_function *)entity : NULL;
+}
+
+// A user's function hides all of our additions to CUDA that have its name.
+static bool hides_additions(const cw_checker *c, const cw_call *call)
+{
+    CW_EACH (entity, call->candidates)
+        if (!call->is_operator && !c->site.is_builtin && !entity->is_builtin && cw_signature_of(entity) && cw_signature_of(entity)->check->is_device)
+            return true;
+    return false;
+}
+
+static bool is_addition(const cw_entity *entity)
+{
+    return entity->is_builtin && !entity->parent && cw_signature_of(entity) && !cw_signature_of(entity)->check->site.is_cuda_builtin;
+}
+
+static cw_function *function_for(cw_checker *c, cw_call *call, cw_entity *entity)
+{
+    if (entity->kind == CW_ENTITY_FUNCTION)
+        return call->named && call->named->has_arguments ? NULL : (cw_function *)entity;
+    if (entity->kind == CW_ENTITY_UNREADABLE) {
+        const cw_unreadable *unreadable = (const cw_unreadable *)entity;
+        if (unreadable->problem && (unreadable->is_device || entity->is_builtin))
+            call->unreadable = unreadable->problem;
+        return NULL;
+    }
+    if (!cw_is_callable(entity))
+        return NULL;
+    deduction d = {.template = (cw_template *)entity, .call = call, .named = call->named};
+    cw_problem *problem = cw_attempt(c, deduce, &d);
+    if (problem && problem->is_vendor_only)
+        call->unreadable = problem;
+    return d.instance;
+}
+
+cw_function *cw_choose_overload(cw_checker *c, cw_call *call)
+{
+    CW_LIST(candidate) viable = {0};
+    bool hides = hides_additions(c, call);
+    int best = 0;
+    CW_EACH (entity, call->candidates) {
+        candidate k = {.function = hides && is_addition(entity) ? NULL : function_for(c, call, entity)};
+        if (!k.function || !is_viable(c, call, &k))
+            continue;
+        if (viable.count && is_better(c, call, &k, &viable.items[best]))
+            best = viable.count;
+        CW_PUSH(c->arena, viable, k);
+    }
+    if (!viable.count)
+        return NULL;
+    const candidate *chosen = &viable.items[best];
+    CW_EACH (other, viable) {
+        if (other.function == chosen->function)
+            continue;
+        if (!is_better(c, call, chosen, &other))
+            call->rival = other.function;
+        if (other.function->entity.is_builtin && !chosen->function->entity.is_builtin && !chosen->function->check->class)
+            chosen->function->entity.hides_builtin |= cw_same_type(other.function->entity.type, chosen->function->entity.type);
+    }
+    bool is_exact = true;
+    for (int i = 0; i <= call->arguments.count; i++)
+        is_exact &= chosen->conversions[i].rank == CW_EXACT;
+    if (is_exact)
+        call->unreadable = NULL;
+    return chosen->function;
+}
+
+// Errors
+
+static const char *describe_call(cw_checker *c, const cw_call *call)
+{
+    if (call->is_conversion)
+        return cw_format(c->arena, "conversion from '%s' to '%s'", cw_spell(c, call->object->type), call->destination ? cw_spell(c, call->destination) : "a built-in type");
+    cw_text text = {0};
+    const char *name = call->constructed ? cw_entity_text(c->unit, &call->constructed->entity) : call->name->text;
+    cw_appendf(c->arena, &text, "%s '%s(", call->constructed ? "constructor call" : "call", name);
+    CW_EACH (argument, call->arguments)
+        cw_appendf(c->arena, &text, "%s%s", argument_index ? ", " : "", argument->kind == CW_NODE_OVERLOADS ? argument->overloads->named.name->text : cw_spell(c, argument->type));
+    cw_append(c->arena, &text, call->object && (call->object->type->qualifiers & CW_CONST) ? ") const'" : ")'");
+    return text.bytes;
+}
+
+static void note_candidate(cw_checker *c, cw_problem *problem, const cw_entity *entity)
+{
+    const cw_token *at = entity->is_builtin ? NULL : entity->at;
+    const cw_unreadable *unreadable = entity->kind == CW_ENTITY_UNREADABLE ? (const cw_unreadable *)entity : NULL;
+    if (unreadable && unreadable->other_targets) {
+        cw_add_note(c->unit, problem, at, "this one is only for %s", unreadable->other_targets);
+    } else if (unreadable) {
+        cw_add_note(c->unit, problem, at, "this one could not be read: %s", unreadable->problem->message);
+    } else if (cw_signature_of(entity)) {
+        const cw_function *function = cw_signature_of(entity);
+        const char *target = function->target ? cw_format(c->arena, ", for %s", function->target->name) : "";
+        cw_add_note(c->unit, problem, at, "%s candidate: '%s'%s", entity->is_builtin ? "built-in" : "a", cw_spell(c, entity->type), target);
+    }
+}
+
+static _Noreturn void fail_no_match(cw_checker *c, const cw_call *call)
+{
+    enum { MAX_NOTES = 8 };
+    bool is_for_others = call->candidates.count > 0;
+    CW_EACH (entity, call->candidates)
+        is_for_others &= entity->kind == CW_ENTITY_UNREADABLE && ((cw_unreadable *)entity)->other_targets;
+    cw_problem *problem = is_for_others ? cw_new_error(c->unit, call->at, "'%s' has no overload for the target %s", call->name->text, c->unit->profile.target->name)
+                                        : cw_new_error(c->unit, call->at, "nothing matches the %s", describe_call(c, call));
+    int noted = 0;
+    for (int i = call->candidates.count; i-- > 0;) {
+        const cw_entity *entity = call->candidates.items[i];
+        if (!(call->is_operator && entity->is_builtin) && noted++ < MAX_NOTES)
+            note_candidate(c, problem, entity);
+    }
+    cw_throw(c->unit, problem);
+}
+
+cw_function *cw_confirm_overload(cw_checker *c, const cw_call *call, cw_function *chosen)
+{
+    if (call->unreadable)
+        cw_throw(c->unit, call->unreadable);
+    if (!chosen)
+        fail_no_match(c, call);
+    if (!call->rival)
+        return chosen;
+    cw_problem *problem = cw_new_error(c->unit, call->at, "the %s is ambiguous", describe_call(c, call));
+    note_candidate(c, problem, &chosen->entity);
+    note_candidate(c, problem, &call->rival->entity);
+    cw_throw(c->unit, problem);
+}
+
+cw_function *cw_require_overload(cw_checker *c, cw_call *call)
+{
+    return cw_confirm_overload(c, call, cw_choose_overload(c, call));
+}
+
+cw_function *cw_function_of_type(cw_checker *c, const cw_overloads *overloads, const cw_type *type)
+{
+    const cw_named *named = &overloads->named;
+    cw_function *best = NULL;
+    CW_EACH (entity, named->found) {
+        cw_function *function = entity->kind == CW_ENTITY_FUNCTION && !named->has_arguments ? (cw_function *)entity : NULL;
+        if (entity->kind == CW_ENTITY_TEMPLATE)
+            function = cw_deduce_function(c, (cw_template *)entity, named, type);
+        if (entity->kind == CW_ENTITY_TEMPLATE && !type && !named->has_arguments)
+            return NULL;
+        if (!function || (type && !has_type(c, function, type)))
+            continue;
+        if (best && !cw_same_type(best->entity.type, function->entity.type))
+            return NULL;
+        if (!best || break_tie(c, function, best, function->parameters.count) < 0)
+            best = function;
+    }
+    return best;
+}

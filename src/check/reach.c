@@ -1,0 +1,164 @@
+// Finding and checking all that the kernels reach. An error in a body counts only once it is reached.
+#include "src/check/reach.h"
+
+#include "src/check/expressions/expressions.h"
+
+typedef struct walker {
+    cw_checker *checker;
+    bool in_vendor_code; // inside a built-in that CUDA has itself, which matters only for the user's code that it calls
+} walker;
+
+static bool visit(void *state, cw_node *node);
+
+static bool is_first_visit(cw_checker *c, void *key)
+{
+    bool is_first = !cw_map_get(&c->reached, key);
+    cw_map_put(c->arena, &c->reached, key, key);
+    return is_first;
+}
+
+static bool is_vendors(const cw_checker *c, const cw_function *function)
+{
+    return function->check->site.is_cuda_builtin && c->unit->profile.target->dialect == CW_DIALECT_CUDA;
+}
+
+static bool involves_user(const cw_entity *entity);
+
+static bool arguments_involve_user(cw_argument_list arguments)
+{
+    CW_EACH (argument, arguments) {
+        const cw_type *type = argument.type;
+        while (type && type->base)
+            type = type->base;
+        if ((type && type->record && involves_user(&type->record->entity)) || involves_user(argument.entity) || arguments_involve_user(argument.pack))
+            return true;
+    }
+    return false;
+}
+
+static bool involves_user(const cw_entity *entity)
+{
+    if (!entity || entity->kind == CW_ENTITY_NAMESPACE)
+        return false;
+    return !entity->is_builtin || arguments_involve_user(entity->arguments) || involves_user(entity->parent);
+}
+
+static void refuse_call(cw_checker *c, const cw_token *at, cw_function *function, const char *reason)
+{
+    cw_problem *problem = cw_new_error(c->unit, at, "'%s' %s", cw_entity_text(c->unit, &function->entity), reason);
+    if (!function->entity.is_builtin)
+        cw_add_note(c->unit, problem, function->entity.at, function->check->is_device ? "it is declared here" : "mark it __device__ to call it from a kernel");
+    cw_report(c->unit, problem);
+}
+
+// Why the function cannot be called, or NULL.
+static const char *find_obstacle(cw_checker *c, cw_function *function)
+{
+    const struct cw_function_check *check = function->check;
+    const cw_attribute *refusal = cw_find_attribute(&function->entity, "refuse");
+    if (is_vendors(c, function) || function->entity.native || function->is_intrinsic || check->is_pure)
+        return NULL;
+    if (refusal)
+        return cw_format(c->arena, "has no translation for %s: %s", c->unit->profile.target->name, cw_attribute_string(c, refusal, 0));
+    if (!check->body && !check->is_defaulted)
+        cw_find_instance_body(c, function);
+    if (!check->is_device || (check->body && check->body->is_skipped))
+        return "is a host function";
+    if (check->body || check->is_defaulted)
+        return NULL;
+    return function->entity.is_builtin ? cw_format(c->arena, "has no translation for %s", c->unit->profile.target->name) : "is declared, but not defined in this file";
+}
+
+static void reach(walker *w, const cw_token *at, cw_function *function)
+{
+    cw_checker *c = w->checker;
+    if (w->in_vendor_code && !involves_user(&function->entity))
+        return;
+    cw_rely_on(c, &function->entity);
+    const char *obstacle = find_obstacle(c, function);
+    if (obstacle) {
+        refuse_call(c, at, function, obstacle);
+        return;
+    }
+    if (!is_first_visit(c, function))
+        return;
+    const cw_context *context = at ? cw_enter_context(c, at, "in '%s', called here", &function->entity) : NULL;
+    function->reached_by = c->unit->context;
+    if (!w->in_vendor_code || !is_vendors(c, function))
+        CW_PUSH(c->arena, c->program->functions, function);
+    if (is_vendors(c, function) && involves_user(&function->entity)) {
+        cw_check_body(c, function);
+        cw_walk(c->unit, function->body, visit, &(walker){c, true});
+    }
+    c->unit->context = context;
+}
+
+void cw_reach(cw_checker *c, const cw_token *at, cw_function *function)
+{
+    reach(&(walker){c, false}, at, function);
+}
+
+// What an object brings with it without a call being written.
+static void reach_implied(walker *w, const cw_token *at, const cw_type *type)
+{
+    const cw_record *record = cw_innermost_element(type)->record;
+    if (record && record->destructor)
+        reach(w, at, record->destructor);
+    if (!record || !(record->is_polymorphic || (record->is_lambda && w->checker->unit->profile.target->keeps_cpp)))
+        return;
+    CW_EACH (method, record->check->methods) {
+        bool is_plain_lambda = record->is_lambda && record->check->lambda_site.token && !method->check->special;
+        if (is_plain_lambda || (method->is_virtual && method->check->is_device))
+            reach(w, at, method);
+    }
+}
+
+void cw_reach_value(cw_checker *c, cw_variable *variable)
+{
+    if (variable->value && is_first_visit(c, variable))
+        cw_walk(c->unit, variable->value, visit, &(walker){c, false});
+}
+
+static bool visit(void *state, cw_node *node)
+{
+    walker *w = state;
+    if (node->kind == CW_NODE_CALL || node->kind == CW_NODE_CONSTRUCT || node->kind == CW_NODE_FUNCTION) {
+        if (node->function)
+            reach(w, node->at, node->function);
+    } else if (node->kind == CW_NODE_VARIABLE && node->variable->storage != CW_STORAGE_AUTOMATIC) {
+        cw_reach_value(w->checker, node->variable);
+    } else if (node->kind == CW_NODE_DECLARE && node->variable->storage == CW_STORAGE_AUTOMATIC) {
+        reach_implied(w, node->at, node->variable->entity.type);
+    }
+    if (node->type && (node->category == CW_PRVALUE || node->kind == CW_NODE_TEMPORARY))
+        reach_implied(w, node->at, node->type);
+    return true;
+}
+
+static void check_function(cw_checker *c, cw_function *function)
+{
+    walker w = {c, false};
+    c->unit->context = function->reached_by;
+    c->site = function->check->site;
+    cw_check_body(c, function);
+    CW_EACH (problem, function->check->problems)
+        cw_report(c->unit, problem);
+    CW_EACH (parameter, function->parameters)
+        if (!function->is_kernel)
+            reach_implied(&w, parameter->entity.at, parameter->entity.type);
+    cw_walk(c->unit, function->body, visit, &w);
+    cw_walk(c->unit, function->epilogue, visit, &w);
+}
+
+void cw_check_reached(cw_checker *c)
+{
+    const cw_context *context = c->unit->context;
+    while (c->checked_count < c->program->functions.count) {
+        cw_function *function = c->program->functions.items[c->checked_count++];
+        if (!is_vendors(c, function) && !function->entity.native)
+            check_function(c, function);
+        else
+            function->body = NULL;
+    }
+    c->unit->context = context;
+}
