@@ -10,8 +10,9 @@ static void add_kernel(cw_checker *c, cw_function *kernel, const char *requested
     if (cw_map_get(&c->reached, kernel))
         return;
     CW_PUSH(c->arena, c->program->kernels, kernel);
-    CW_PUSH(c->arena, c->program->requested_as, requested_as ? requested_as : cw_entity_text(c->unit, &kernel->entity));
-    cw_reach(c, NULL, kernel);
+    CW_PUSH(c->arena, c->program->requested_as,
+            requested_as ? requested_as : cw_entity_text(c->unit, &kernel->entity));
+    cw_reach_function(c, NULL, kernel);
 }
 
 static bool is_defined(cw_checker *c, cw_function *kernel)
@@ -28,7 +29,8 @@ static const char *list_kernels(cw_checker *c, bool only_templates)
     CW_EACH (kernel, c->kernels) {
         bool is_template = kernel->kind == CW_ENTITY_TEMPLATE;
         if (is_template || !only_templates)
-            cw_appendf(c->arena, &text, "%s%s%s", text.length ? ", " : "", cw_entity_text(c->unit, kernel), is_template ? "<...>" : "");
+            cw_appendf(c->arena, &text, "%s%s%s", text.length ? ", " : "", cw_entity_text(c->unit, kernel),
+                       is_template ? "<...>" : "");
     }
     return text.bytes;
 }
@@ -52,11 +54,14 @@ static cw_function *read_launch(cw_checker *c, const cw_named *named)
 static void read_request(cw_checker *c, void *argument)
 {
     const char *text = argument;
-    c->site.token = cw_tokenize(c->unit, "<kernel name>", text);
+    cw_token *first = cw_tokenize(c->unit, "<kernel name>", text);
+    cw_match_brackets(c->unit, first);
+    cw_seek(c, first);
     // A kernel's own name is enough, whichever namespace it is in.
-    const cw_token *first = c->site.token;
     CW_EACH (kernel, c->kernels)
-        if (kernel->name == first->name && first[1].kind != CW_TOKEN_SCOPE && !cw_map_get(&c->global->symbols, first->name) && kernel->parent && kernel->parent->kind == CW_ENTITY_NAMESPACE)
+        if (kernel->name == first->name && first[1].kind != CW_TOKEN_SCOPE &&
+            !cw_map_get(&c->global->symbols, first->name) && kernel->parent &&
+            kernel->parent->kind == CW_ENTITY_NAMESPACE)
             c->site.scope = ((cw_namespace *)kernel->parent)->scope;
     cw_named named = cw_read_name(c, CW_SEEK_ANY);
     cw_function_list chosen = {0};
@@ -64,7 +69,8 @@ static void read_request(cw_checker *c, void *argument)
         CW_PUSH(c->arena, chosen, read_launch(c, &named));
     for (int i = chosen.count ? 0 : named.found.count; i-- > 0;) {
         cw_entity *entity = named.found.items[i];
-        cw_function *function = entity->kind == CW_ENTITY_FUNCTION && !named.has_arguments ? (cw_function *)entity : NULL;
+        cw_function *function =
+            entity->kind == CW_ENTITY_FUNCTION && !named.has_arguments ? (cw_function *)entity : NULL;
         if (entity->kind == CW_ENTITY_TEMPLATE)
             function = cw_deduce_function(c, (cw_template *)entity, &named, NULL);
         if (function && function->is_kernel)
@@ -76,10 +82,12 @@ static void read_request(cw_checker *c, void *argument)
                 cw_use_readable(c, entity);
         bool is_template = named.found.count && cw_is_template_of(named.found.items[0], CW_ENTITY_FUNCTION);
         if (is_template && !named.has_arguments)
-            CW_FAIL(c, named.found.items[0]->at, "the kernel '%s' is a template; name an instance, as in '%s<...>'", text, text);
+            CW_FAIL(c, named.found.items[0]->at,
+                    "the kernel '%s' is a template; name an instance, as in '%s<...>'", text, text);
         if (is_template)
             CW_FAIL(c, named.found.items[0]->at, "the arguments in '%s' do not fit this template", text);
-        CW_FAIL(c, NULL, "there is no kernel named '%s'; the file has %s", text, c->kernels.count ? list_kernels(c, false) : "none");
+        CW_FAIL(c, NULL, "there is no kernel named '%s'; the file has %s", text,
+                c->kernels.count ? list_kernels(c, false) : "none");
     }
     CW_EACH (kernel, chosen) {
         if (!is_defined(c, kernel))
@@ -93,7 +101,8 @@ static void choose_requested(cw_checker *c)
     const cw_request *request = c->unit->request;
     for (int i = 0; i < request->kernel_count; i++) {
         c->site.scope = c->global;
-        cw_problem *problem = cw_attempt(c, read_request, cw_copy_string(c->arena, request->kernels[i], strlen(request->kernels[i])));
+        cw_problem *problem = cw_attempt(
+            c, read_request, cw_copy_string(c->arena, request->kernels[i], strlen(request->kernels[i])));
         if (problem)
             cw_report(c->unit, problem);
     }
@@ -106,7 +115,8 @@ static void choose_defaults(cw_checker *c)
             add_kernel(c, kernel, NULL);
     CW_EACH (unreadable, c->unreadable_kernels) {
         const cw_token *first = unreadable.run->first;
-        bool is_template = first->kind == CW_TOKEN_TEMPLATE && first[1].kind == CW_TOKEN_LESS && first[2].kind != CW_TOKEN_GREATER;
+        bool is_template = first->kind == CW_TOKEN_TEMPLATE && first[1].kind == CW_TOKEN_LESS &&
+                           first[2].kind != CW_TOKEN_GREATER;
         if (!is_template || !c->program->kernels.count)
             cw_report(c->unit, unreadable.problem);
     }
@@ -114,7 +124,9 @@ static void choose_defaults(cw_checker *c)
         return;
     cw_entity_list templates = c->program->kernel_templates;
     if (templates.count)
-        CW_FAIL(c, templates.items[0]->at, "the file has only template kernels (%s); choose an instance, as in --kernel '%s<...>'", list_kernels(c, true), templates.items[0]->name->text);
+        CW_FAIL(c, templates.items[0]->at,
+                "the file has only template kernels (%s); choose an instance, as in --kernel '%s<...>'",
+                list_kernels(c, true), templates.items[0]->name->text);
     CW_FAIL(c, NULL, "%s has no __global__ kernel", c->unit->request->path);
 }
 
@@ -137,7 +149,7 @@ static void list_variables(cw_checker *c)
     }
 }
 
-cw_program *cw_check(cw_unit *unit, cw_syntax *syntax)
+cw_program *cw_read_program(cw_unit *unit, cw_syntax *syntax)
 {
     cw_checker *c = CW_NEW(&unit->arena, cw_checker);
     *c = (cw_checker){.unit = unit, .arena = &unit->arena, .program = CW_NEW(&unit->arena, cw_program)};
@@ -150,10 +162,15 @@ cw_program *cw_check(cw_unit *unit, cw_syntax *syntax)
     CW_EACH (kernel, c->kernels)
         if (kernel->kind == CW_ENTITY_TEMPLATE)
             CW_PUSH(c->arena, c->program->kernel_templates, kernel);
+    c->site.sees_everything = true;
+    return c->program;
+}
 
+cw_program *cw_check(cw_unit *unit, cw_syntax *syntax)
+{
+    cw_checker *c = cw_read_program(unit, syntax)->checker;
     cw_syntax *root = CW_NEW(c->arena, cw_syntax);
     c->site.owner = root;
-    c->site.sees_everything = true;
     if (unit->request->kernel_count)
         choose_requested(c);
     else
@@ -165,7 +182,8 @@ cw_program *cw_check(cw_unit *unit, cw_syntax *syntax)
     return c->program;
 }
 
-cw_function *cw_require_builtin(cw_program *program, const cw_token *at, const char *name, cw_type_list arguments)
+cw_function *cw_require_builtin(cw_program *program, const cw_token *at, const char *name,
+                                cw_type_list arguments)
 {
     cw_checker *c = program->checker;
     // From a token of the library, the user's declarations are out of sight.
@@ -179,7 +197,7 @@ cw_function *cw_require_builtin(cw_program *program, const cw_token *at, const c
     cw_function *function = cw_require_overload(c, &call);
     if (cw_map_get(&c->reached, function))
         return function;
-    cw_reach(c, at, function);
+    cw_reach_function(c, at, function);
     cw_check_reached(c);
     cw_settle_reliances(c);
     return function;

@@ -15,6 +15,9 @@ typedef struct cw_program {
     struct cw_checker *checker;
 } cw_program;
 
+// Reads the declarations, and checks no kernel.
+cw_program *cw_read_program(cw_unit *unit, cw_syntax *syntax);
+
 // Reports errors to the unit. The program is whole only if there were none.
 cw_program *cw_check(cw_unit *unit, cw_syntax *syntax);
 

@@ -31,7 +31,8 @@ void cw_fail_expected(cw_checker *c, const char *what)
 const cw_token *cw_expect(cw_checker *c, cw_token_kind kind)
 {
     if (cw_peek(c) != kind)
-        cw_fail_expected(c, kind == CW_TOKEN_NAME ? "a name" : cw_format(c->arena, "'%s'", cw_token_kind_text(kind)));
+        cw_fail_expected(c, kind == CW_TOKEN_NAME ? "a name"
+                                                  : cw_format(c->arena, "'%s'", cw_token_kind_text(kind)));
     return cw_take(c);
 }
 
@@ -98,10 +99,12 @@ cw_problem *cw_attempt(cw_checker *c, void (*body)(cw_checker *, void *), void *
     return problem;
 }
 
-const cw_context *cw_enter_context(cw_checker *c, const cw_token *at, const char *format, const cw_entity *entity)
+const cw_context *cw_enter_context(cw_checker *c, const cw_token *at, const char *format,
+                                   const cw_entity *entity)
 {
     cw_context *context = CW_NEW(c->arena, cw_context);
-    *context = (cw_context){c->unit->context, at, cw_format(c->arena, format, cw_entity_text(c->unit, entity))};
+    *context =
+        (cw_context){c->unit->context, at, cw_format(c->arena, format, cw_entity_text(c->unit, entity))};
     c->unit->context = context;
     return context->outer;
 }
@@ -109,7 +112,10 @@ const cw_context *cw_enter_context(cw_checker *c, const cw_token *at, const char
 cw_name *cw_operator_name(cw_checker *c, cw_token_kind op)
 {
     if (!c->operator_names[op]) {
-        const char *text = op == CW_TOKEN_LPAREN ? "()" : op == CW_TOKEN_LBRACKET ? "[]" : op == CW_TOKEN_OPERATOR ? "" : cw_token_kind_text(op);
+        const char *text = op == CW_TOKEN_LPAREN     ? "()"
+                           : op == CW_TOKEN_LBRACKET ? "[]"
+                           : op == CW_TOKEN_OPERATOR ? ""
+                                                     : cw_token_kind_text(op);
         c->operator_names[op] = cw_intern_string(c->unit, cw_format(c->arena, "operator%s", text));
     }
     return c->operator_names[op];

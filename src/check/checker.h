@@ -27,7 +27,7 @@ typedef struct cw_site {
     bool is_unevaluated; // inside sizeof or decltype
     bool is_extern_c;
     bool is_builtin, is_cuda_builtin;
-    bool sees_everything; // a kernel's name from the request, which stands after the whole file
+    bool sees_everything;    // a kernel's name from the request, which stands after the whole file
     const cw_target *target; // the [[cw::target]] of the declaration being read
     cw_scope *scope;
     cw_frame *frame;
@@ -63,10 +63,10 @@ struct cw_checker {
     cw_entity_list kernels; // functions and templates, in any namespace
     CW_LIST(cw_unreadable_kernel) unreadable_kernels;
     cw_variable_list outer_variables;
-    cw_map template_names;  // for skipping `.name<`, where no lookup is possible
-    cw_map read_names;      // by first token: a name with template arguments, as last read
-    cw_map read_builtins;   // library RUNs that have been read
-    cw_map reliances;       // by declaration
+    cw_map template_names; // for skipping `.name<`, where no lookup is possible
+    cw_map read_names;     // by first token: a name with template arguments, as last read
+    cw_map read_builtins;  // library RUNs that have been read
+    cw_map reliances;      // by declaration
     CW_LIST(struct cw_reliance *) reliance_list;
     cw_map reached;
     int checked_count; // of the program's functions
@@ -106,7 +106,8 @@ void cw_close_bracket(cw_checker *c, cw_token_kind closer, bool in_angles);
 cw_problem *cw_attempt(cw_checker *c, void (*body)(cw_checker *, void *), void *argument);
 
 // Adds a step to the chain shown under errors. Returns the context to put back.
-const cw_context *cw_enter_context(cw_checker *c, const cw_token *at, const char *format, const cw_entity *entity);
+const cw_context *cw_enter_context(cw_checker *c, const cw_token *at, const char *format,
+                                   const cw_entity *entity);
 
 cw_name *cw_operator_name(cw_checker *c, cw_token_kind op); // `(` and `[` stand for their pairs
 const char *cw_spell(cw_checker *c, const cw_type *type);

@@ -1,0 +1,15 @@
+translator_sources += files(
+    'check.c', 'checker.c', 'reach.c', 'constants/arithmetic.c', 'constants/constants.c',
+    'constants/evaluate.c', 'constants/execute.c', 'constants/literals.c', 'constants/memory.c',
+    'declarations/body.c', 'declarations/class.c', 'declarations/declaration.c',
+    'declarations/declarator.c', 'declarations/enum.c', 'declarations/function.c',
+    'declarations/layout.c', 'declarations/special.c', 'declarations/specifiers.c',
+    'declarations/statement.c', 'declarations/target.c', 'declarations/variable.c',
+    'expressions/access.c', 'expressions/braces.c', 'expressions/builtin_operator.c',
+    'expressions/call.c', 'expressions/cast.c', 'expressions/conversion.c', 'expressions/expression.c',
+    'expressions/fold.c', 'expressions/initialize.c', 'expressions/intrinsic.c', 'expressions/lambda.c',
+    'expressions/literal.c', 'expressions/operator.c', 'expressions/overload.c', 'expressions/primary.c',
+    'names/lookup.c', 'names/name.c', 'names/scope.c', 'names/unknown.c', 'templates/arguments.c',
+    'templates/deduce.c', 'templates/guide.c', 'templates/instantiate.c', 'templates/pack.c',
+    'templates/pattern.c', 'templates/template.c',
+)

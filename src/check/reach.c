@@ -5,7 +5,8 @@
 
 typedef struct walker {
     cw_checker *checker;
-    bool in_vendor_code; // inside a built-in that CUDA has itself, which matters only for the user's code that it calls
+    bool in_vendor_code; // inside a built-in that CUDA has itself, which matters only for the user's code
+                         // that it calls
 } walker;
 
 static bool visit(void *state, cw_node *node);
@@ -30,7 +31,8 @@ static bool arguments_involve_user(cw_argument_list arguments)
         const cw_type *type = argument.type;
         while (type && type->base)
             type = type->base;
-        if ((type && type->record && involves_user(&type->record->entity)) || involves_user(argument.entity) || arguments_involve_user(argument.pack))
+        if ((type && type->record && involves_user(&type->record->entity)) ||
+            involves_user(argument.entity) || arguments_involve_user(argument.pack))
             return true;
     }
     return false;
@@ -45,9 +47,12 @@ static bool involves_user(const cw_entity *entity)
 
 static void refuse_call(cw_checker *c, const cw_token *at, cw_function *function, const char *reason)
 {
-    cw_problem *problem = cw_new_error(c->unit, at, "'%s' %s", cw_entity_text(c->unit, &function->entity), reason);
+    cw_problem *problem =
+        cw_new_error(c->unit, at, "'%s' %s", cw_entity_text(c->unit, &function->entity), reason);
     if (!function->entity.is_builtin)
-        cw_add_note(c->unit, problem, function->entity.at, function->check->is_device ? "it is declared here" : "mark it __device__ to call it from a kernel");
+        cw_add_note(c->unit, problem, function->entity.at,
+                    function->check->is_device ? "it is declared here"
+                                               : "mark it __device__ to call it from a kernel");
     cw_report(c->unit, problem);
 }
 
@@ -59,14 +64,17 @@ static const char *find_obstacle(cw_checker *c, cw_function *function)
     if (is_vendors(c, function) || function->entity.native || function->is_intrinsic || check->is_pure)
         return NULL;
     if (refusal)
-        return cw_format(c->arena, "has no translation for %s: %s", c->unit->profile.target->name, cw_attribute_string(c, refusal, 0));
+        return cw_format(c->arena, "has no translation for %s: %s", c->unit->profile.target->name,
+                         cw_attribute_string(c, refusal, 0));
     if (!check->body && !check->is_defaulted)
         cw_find_instance_body(c, function);
     if (!check->is_device || (check->body && check->body->is_skipped))
         return "is a host function";
     if (check->body || check->is_defaulted)
         return NULL;
-    return function->entity.is_builtin ? cw_format(c->arena, "has no translation for %s", c->unit->profile.target->name) : "is declared, but not defined in this file";
+    return function->entity.is_builtin
+               ? cw_format(c->arena, "has no translation for %s", c->unit->profile.target->name)
+               : "is declared, but not defined in this file";
 }
 
 static void reach(walker *w, const cw_token *at, cw_function *function)
@@ -82,7 +90,8 @@ static void reach(walker *w, const cw_token *at, cw_function *function)
     }
     if (!is_first_visit(c, function))
         return;
-    const cw_context *context = at ? cw_enter_context(c, at, "in '%s', called here", &function->entity) : NULL;
+    const cw_context *context =
+        at ? cw_enter_context(c, at, "in '%s', called here", &function->entity) : NULL;
     function->reached_by = c->unit->context;
     if (!w->in_vendor_code || !is_vendors(c, function))
         CW_PUSH(c->arena, c->program->functions, function);
@@ -93,7 +102,7 @@ static void reach(walker *w, const cw_token *at, cw_function *function)
     c->unit->context = context;
 }
 
-void cw_reach(cw_checker *c, const cw_token *at, cw_function *function)
+void cw_reach_function(cw_checker *c, const cw_token *at, cw_function *function)
 {
     reach(&(walker){c, false}, at, function);
 }
@@ -104,10 +113,12 @@ static void reach_implied(walker *w, const cw_token *at, const cw_type *type)
     const cw_record *record = cw_innermost_element(type)->record;
     if (record && record->destructor)
         reach(w, at, record->destructor);
-    if (!record || !(record->is_polymorphic || (record->is_lambda && w->checker->unit->profile.target->keeps_cpp)))
+    if (!record ||
+        !(record->is_polymorphic || (record->is_lambda && w->checker->unit->profile.target->keeps_cpp)))
         return;
     CW_EACH (method, record->check->methods) {
-        bool is_plain_lambda = record->is_lambda && record->check->lambda_site.token && !method->check->special;
+        bool is_plain_lambda =
+            record->is_lambda && record->check->lambda_site.token && !method->check->special;
         if (is_plain_lambda || (method->is_virtual && method->check->is_device))
             reach(w, at, method);
     }

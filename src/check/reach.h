@@ -4,6 +4,6 @@
 #include "src/check/checker.h"
 
 // Adds a function to the program, or reports why it cannot be called at `at`, which is NULL for a kernel.
-void cw_reach(cw_checker *c, const cw_token *at, cw_function *function);
+void cw_reach_function(cw_checker *c, const cw_token *at, cw_function *function);
 void cw_reach_value(cw_checker *c, cw_variable *variable); // the functions that its initial value points to
 void cw_check_reached(cw_checker *c);                      // and all that they reach in turn

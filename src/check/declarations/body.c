@@ -6,13 +6,17 @@ cw_node *cw_self(cw_checker *c, const cw_token *at)
     return cw_new_dereference(c->unit, cw_new_use(c->unit, at, c->site.frame->self));
 }
 
-cw_node *cw_default_field(cw_checker *c, const cw_token *at, cw_record *record, cw_field *field, cw_variable *self)
+cw_node *cw_default_field(cw_checker *c, const cw_token *at, cw_record *record, cw_field *field,
+                          cw_variable *self)
 {
     if (!field->initializer)
         return cw_default_initialize(c, at, field->entity.type);
     cw_site site = c->site;
     cw_frame frame = {.function = site.frame ? site.frame->function : NULL, .self = self};
-    c->site = (cw_site){.token = field->initializer, .scope = record->check->scope, .frame = &frame, .is_builtin = record->entity.is_builtin};
+    c->site = (cw_site){.token = field->initializer,
+                        .scope = record->check->scope,
+                        .frame = &frame,
+                        .is_builtin = record->entity.is_builtin};
     c->site.owner = field->entity.declarations.count ? field->entity.declarations.items[0] : site.owner;
     cw_descend(c, at);
     const cw_type *type = field->entity.type;
@@ -36,13 +40,16 @@ static void read_member_initializer(cw_checker *c, void *argument)
         cw_seek(c, named.at);
         named = cw_read_name(c, CW_SEEK_ANY);
     }
-    cw_field *field = named.found.count && named.found.items[0]->kind == CW_ENTITY_FIELD ? (cw_field *)named.found.items[0] : NULL;
+    cw_field *field = named.found.count && named.found.items[0]->kind == CW_ENTITY_FIELD
+                          ? (cw_field *)named.found.items[0]
+                          : NULL;
     CW_EACH (base, list->record->check->bases)
         if (named.type && named.type->record == base.record)
             field = base.field;
     const cw_type *type = field ? field->entity.type : named.type;
     if (!type || (!field && type->record != list->record))
-        CW_FAIL(c, named.at, "'%s' is not a member or base of '%s'", named.name->text, cw_entity_text(c->unit, &list->record->entity));
+        CW_FAIL(c, named.at, "'%s' is not a member or base of '%s'", named.name->text,
+                cw_entity_text(c->unit, &list->record->entity));
     cw_node *value = cw_read_initializer(c, named.at, &type);
     if (field)
         cw_map_put(c->arena, &list->values, field, value);
@@ -60,13 +67,15 @@ static void add_initialization(cw_checker *c, cw_node *place, cw_node *value, cw
 static bool names_any_field(const initializers *list, const cw_record *record)
 {
     CW_EACH (field, record->fields)
-        if (cw_map_get(&list->values, field) || (cw_is_anonymous_member(field) && names_any_field(list, field->entity.type->record)))
+        if (cw_map_get(&list->values, field) ||
+            (cw_is_anonymous_member(field) && names_any_field(list, field->entity.type->record)))
             return true;
     return false;
 }
 
 // Members are initialised in the order declared, whatever the order written.
-static void initialize_fields(cw_checker *c, const initializers *list, const cw_node *object, cw_node_list *statements)
+static void initialize_fields(cw_checker *c, const initializers *list, const cw_node *object,
+                              cw_node_list *statements)
 {
     cw_record *record = object->type->record;
     bool has_chosen_member = record->is_union && names_any_field(list, record);
@@ -113,7 +122,8 @@ static void check_written_body(cw_checker *c, cw_function *function)
     cw_node_list statements = {0};
     if (cw_peek(c) == CW_TOKEN_TRY)
         CW_FAIL(c, c->site.token, "device code cannot use exceptions");
-    cw_problem *problem = function->role == CW_ROLE_CONSTRUCTOR ? cw_attempt(c, read_prologue, &statements) : NULL;
+    cw_problem *problem =
+        function->role == CW_ROLE_CONSTRUCTOR ? cw_attempt(c, read_prologue, &statements) : NULL;
     if (problem && !problem->is_vendor_only)
         cw_throw(c->unit, problem);
     if (problem)
@@ -131,7 +141,8 @@ static void check_body(cw_checker *c, void *argument)
 {
     cw_function *function = argument;
     cw_frame *frame = CW_NEW(c->arena, cw_frame);
-    *frame = (cw_frame){.function = function, .self = function->is_method ? function->parameters.items[0] : NULL};
+    *frame =
+        (cw_frame){.function = function, .self = function->is_method ? function->parameters.items[0] : NULL};
     c->site = function->check->site;
     c->site.frame = frame;
     c->site.is_unevaluated = c->site.in_angles = false;
@@ -140,7 +151,8 @@ static void check_body(cw_checker *c, void *argument)
         parameter->check->function = function;
         parameter->entity.parent = &function->entity;
         const cw_type *type = parameter->entity.type;
-        if (type->kind == CW_TYPE_RECORD && !(type->record->check->problem && type->record->check->problem->is_vendor_only))
+        if (type->kind == CW_TYPE_RECORD &&
+            !(type->record->check->problem && type->record->check->problem->is_vendor_only))
             cw_require_complete(c, parameter->entity.at, type);
     }
     if (function->check->body)
@@ -199,6 +211,9 @@ const cw_type *cw_result_of(cw_checker *c, const cw_token *at, cw_function *func
     if (cw_has_auto(function->result) && function->check->passed_through)
         cw_throw(c->unit, function->check->passed_through);
     if (cw_has_auto(function->result))
-        CW_FAIL(c, at, function->check->is_device ? "'%s' is used before its result type is known" : "'%s' is a host function", function->entity.name->text);
+        CW_FAIL(c, at,
+                function->check->is_device ? "'%s' is used before its result type is known"
+                                           : "'%s' is a host function",
+                function->entity.name->text);
     return function->result;
 }

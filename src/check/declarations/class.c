@@ -59,7 +59,8 @@ int cw_base_depth(cw_checker *c, const cw_record *derived, const cw_record *base
     return -1;
 }
 
-cw_field *cw_add_field(cw_checker *c, cw_record *record, cw_name *name, const cw_token *at, const cw_type *type)
+cw_field *cw_add_field(cw_checker *c, cw_record *record, cw_name *name, const cw_token *at,
+                       const cw_type *type)
 {
     bool is_flexible = type->kind == CW_TYPE_ARRAY && type->length < 0;
     if (!cw_is_reference(type))
@@ -81,7 +82,8 @@ static void read_bit_width(cw_checker *c, cw_field *field)
     const cw_type *type = cw_underlying(field->entity.type);
     int64_t width = cw_require_integer(c, cw_read_conditional(c), "the width of a bit-field");
     if (!cw_is_integer(type) || width < 0 || width > 8 * cw_size_of(type) || (!width && field->entity.name))
-        CW_FAIL(c, field->entity.at, "a bit-field must be an integer, of at least one bit and at most its type's");
+        CW_FAIL(c, field->entity.at,
+                "a bit-field must be an integer, of at least one bit and at most its type's");
     field->bit_width = width ? (int)width : CW_ZERO_WIDTH;
 }
 
@@ -96,7 +98,9 @@ void cw_declare_field(cw_checker *c, const cw_declarator *declarator)
     if (says & CW_SAYS_PACKED)
         cw_map_put(c->arena, &record->check->packed_fields, field, field);
     record->check->has_private_fields |= record->check->in_private;
-    if (field->entity.name && cw_earlier_declarations(c, c->site.scope, field->entity.name).count > (field->entity.name == record->entity.name) &&
+    if (field->entity.name &&
+        cw_earlier_declarations(c, c->site.scope, field->entity.name).count >
+            (field->entity.name == record->entity.name) &&
         cw_earlier_declarations(c, c->site.scope, field->entity.name).items[0]->kind == CW_ENTITY_FIELD)
         CW_FAIL(c, field->entity.at, "two members are named '%s'", field->entity.name->text);
     cw_declare(c, c->site.scope, &field->entity);
@@ -126,11 +130,13 @@ static void expose_fields(cw_checker *c, const cw_record *record, cw_variable *w
     }
 }
 
-void cw_declare_anonymous_member(cw_checker *c, cw_record *record, const cw_specifiers *specifiers, cw_node_list *statements)
+void cw_declare_anonymous_member(cw_checker *c, cw_record *record, const cw_specifiers *specifiers,
+                                 cw_node_list *statements)
 {
     cw_variable *whole = NULL;
     if (statements) {
-        cw_declarator declarator = {.specifiers = *specifiers, .type = specifiers->type, .named.at = record->entity.at};
+        cw_declarator declarator = {
+            .specifiers = *specifiers, .type = specifiers->type, .named.at = record->entity.at};
         cw_node *declaration = cw_declare_local(c, &declarator, NULL);
         whole = declaration->variable;
         whole->entity.name = cw_intern_string(c->unit, "overlay");
@@ -159,7 +165,9 @@ static void read_base(cw_checker *c, void *argument)
 {
     cw_record *record = argument;
     bool is_private = record->check->in_private;
-    for (; cw_peek(c) == CW_TOKEN_PUBLIC || cw_peek(c) == CW_TOKEN_PRIVATE || cw_peek(c) == CW_TOKEN_PROTECTED || cw_peek(c) == CW_TOKEN_VIRTUAL; cw_take(c)) {
+    for (; cw_peek(c) == CW_TOKEN_PUBLIC || cw_peek(c) == CW_TOKEN_PRIVATE ||
+           cw_peek(c) == CW_TOKEN_PROTECTED || cw_peek(c) == CW_TOKEN_VIRTUAL;
+         cw_take(c)) {
         if (cw_peek(c) == CW_TOKEN_VIRTUAL)
             cw_fail_vendor_only(c, c->site.token, "a virtual base class", true);
         is_private = cw_peek(c) != CW_TOKEN_PUBLIC;
@@ -171,7 +179,8 @@ static void read_base(cw_checker *c, void *argument)
     cw_field *field = cw_add_field(c, record, NULL, first, type->record->entity.type);
     field->is_base = true;
     record->check->has_private_fields |= is_private;
-    CW_PUSH(c->arena, record->check->bases, (cw_base){type->record, field, mentions_template_parameter(c, first)});
+    CW_PUSH(c->arena, record->check->bases,
+            (cw_base){type->record, field, mentions_template_parameter(c, first)});
 }
 
 static void read_members(cw_checker *c, cw_record *record, cw_syntax_list members)
@@ -209,7 +218,8 @@ void cw_define_class(cw_checker *c, cw_record *record, const cw_token *key, cons
 {
     struct cw_record_check *check = record->check;
     if (check->progress != CW_NOT_STARTED)
-        CW_FAIL(c, key, "'%s' is defined twice, or after it was used", cw_entity_text(c->unit, &record->entity));
+        CW_FAIL(c, key, "'%s' is defined twice, or after it was used",
+                cw_entity_text(c->unit, &record->entity));
     cw_scope *outer = c->site.scope;
     check->progress = CW_STARTED;
     *check->scope = *cw_new_scope(c, CW_SCOPE_CLASS, outer, &record->entity);
@@ -238,7 +248,8 @@ void cw_define_class(cw_checker *c, cw_record *record, const cw_token *key, cons
     cw_read_attributes(c, &all);
     cw_apply_attributes(c, &record->entity, &all);
     record->is_packed = all.says & CW_SAYS_PACKED;
-    check->requested_alignment = all.alignment > check->requested_alignment ? all.alignment : check->requested_alignment;
+    check->requested_alignment =
+        all.alignment > check->requested_alignment ? all.alignment : check->requested_alignment;
     cw_finish_class(c, record);
     if (check->problem && check->problem->is_vendor_only)
         c->site.run->is_unchecked = true;

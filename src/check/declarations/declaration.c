@@ -2,7 +2,8 @@
 #include "src/check/constants/constants.h"
 #include "src/check/expressions/expressions.h"
 
-static void declare_alias(cw_checker *c, const cw_named *named, const cw_type *type, const cw_specifiers *specifiers)
+static void declare_alias(cw_checker *c, const cw_named *named, const cw_type *type,
+                          const cw_specifiers *specifiers)
 {
     if (specifiers->alignment > (cw_is_complete(c, type) ? cw_align_of(type) : 0))
         cw_fail_vendor_only(c, named->at, "an alignment on a typedef (put it on the struct)", true);
@@ -24,7 +25,8 @@ static void read_static_assert(cw_checker *c)
     const char *message = cw_accept(c, CW_TOKEN_COMMA) ? cw_read_literal(c)->string : NULL;
     if (cw_require_integer(c, condition, "the condition of static_assert"))
         return;
-    cw_problem *problem = cw_new_error(c->unit, at, "static assertion failed%s%s", message ? ": " : "", message ? message : "");
+    cw_problem *problem =
+        cw_new_error(c->unit, at, "static assertion failed%s%s", message ? ": " : "", message ? message : "");
     problem->first = condition->first;
     problem->last = condition->last;
     // Unlike a declaration that cannot be read, this is wrong whether or not device code uses it.
@@ -88,9 +90,11 @@ static void read_using(cw_checker *c)
 {
     if (cw_accept(c, CW_TOKEN_NAMESPACE)) {
         cw_namespace *space = read_namespace_name(c);
-        CW_PUSH(c->arena, c->site.scope->directives, (cw_directive){space->scope, c->site.token->order, c->site.run});
+        CW_PUSH(c->arena, c->site.scope->directives,
+                (cw_directive){space->scope, c->site.token->order, c->site.run});
         CW_PUSH(c->arena, c->site.run->entities, &space->entity);
-    } else if (cw_peek(c) == CW_TOKEN_NAME && (c->site.token[1].kind == CW_TOKEN_ASSIGN || c->site.token[1].kind == CW_TOKEN_LBRACKET)) {
+    } else if (cw_peek(c) == CW_TOKEN_NAME &&
+               (c->site.token[1].kind == CW_TOKEN_ASSIGN || c->site.token[1].kind == CW_TOKEN_LBRACKET)) {
         cw_named named = cw_read_declared_name(c);
         cw_specifiers attributes = {0};
         cw_read_attributes(c, &attributes);
@@ -109,7 +113,8 @@ static bool read_one_declarator(cw_checker *c, const cw_specifiers *specifiers, 
 {
     cw_scope *scope = c->site.scope;
     bool is_member = scope->kind == CW_SCOPE_CLASS;
-    cw_declarator declarator = cw_read_declarator(c, specifiers, is_member && cw_peek(c) == CW_TOKEN_COLON ? CW_UNNAMED : CW_NAMED);
+    cw_declarator declarator =
+        cw_read_declarator(c, specifiers, is_member && cw_peek(c) == CW_TOKEN_COLON ? CW_UNNAMED : CW_NAMED);
     if (!specifiers->type && declarator.type->kind != CW_TYPE_FUNCTION)
         CW_FAIL(c, declarator.named.at, "'%s' is declared without a type", declarator.named.name->text);
     if (specifiers->says & CW_SAYS_TYPEDEF)
@@ -123,7 +128,8 @@ static bool read_one_declarator(cw_checker *c, const cw_specifiers *specifiers, 
     else
         cw_declare_outer_variable(c, &declarator);
     c->site.scope = scope;
-    bool has_body = cw_peek(c) == CW_TOKEN_LBRACE || cw_peek(c) == CW_TOKEN_COLON || cw_peek(c) == CW_TOKEN_TRY;
+    bool has_body =
+        cw_peek(c) == CW_TOKEN_LBRACE || cw_peek(c) == CW_TOKEN_COLON || cw_peek(c) == CW_TOKEN_TRY;
     return declarator.type->kind != CW_TYPE_FUNCTION || !has_body;
 }
 
@@ -169,7 +175,8 @@ static void read_run(cw_checker *c, void *argument)
 {
     cw_syntax *run = argument;
     if (run->kind != CW_SYNTAX_RUN)
-        cw_throw(c->unit, run->error ? run->error : cw_new_error(c->unit, run->first, "expected a declaration"));
+        cw_throw(c->unit,
+                 run->error ? run->error : cw_new_error(c->unit, run->first, "expected a declaration"));
     if (!cw_enter_target(c, run))
         return;
     run->is_checked = true;

@@ -73,7 +73,7 @@ struct cw_function_check {
     cw_syntax *body; // NULL until it is defined
     cw_progress progress;
     CW_LIST(cw_problem *) problems; // held until a kernel is known to reach it
-    cw_problem *passed_through; // why some of its body is unchecked
+    cw_problem *passed_through;     // why some of its body is unchecked
     cw_template *origin;
     cw_record *class;
     const cw_type *declared_result;
@@ -118,9 +118,9 @@ struct cw_record_check {
     bool in_private; // while it is being read
     int requested_alignment, pack;
     CW_LIST(cw_capture) captures;
-    cw_site lambda_site; // at the parameters of a lambda that is not generic
+    cw_site lambda_site;           // at the parameters of a lambda that is not generic
     cw_token_kind capture_default; // `=`, `&` or END
-    cw_function *lambda_function; // what a lambda without captures converts to
+    cw_function *lambda_function;  // what a lambda without captures converts to
 };
 
 // specifiers.c
@@ -129,10 +129,11 @@ bool cw_is_specifier(cw_token_kind kind); // a keyword that only a declaration c
 void cw_read_attributes(cw_checker *c, cw_specifiers *specifiers);
 cw_specifiers cw_read_specifiers(cw_checker *c);
 cw_specifiers cw_read_type_specifiers(cw_checker *c); // where a type must stand
-const cw_type *cw_read_simple_type(cw_checker *c); // the `T` of `T(x)`
+const cw_type *cw_read_simple_type(cw_checker *c);    // the `T` of `T(x)`
 const cw_type *cw_read_decltype(cw_checker *c);
 void cw_apply_attributes(cw_checker *c, cw_entity *entity, const cw_specifiers *specifiers);
-const char *cw_attribute_string(cw_checker *c, const cw_attribute *attribute, int index); // NULL past the last
+const char *cw_attribute_string(cw_checker *c, const cw_attribute *attribute,
+                                int index); // NULL past the last
 
 // declarator.c
 typedef enum cw_naming { CW_NAMED, CW_MAYBE_NAMED, CW_UNNAMED } cw_naming;
@@ -149,7 +150,8 @@ const cw_type *cw_referent(const cw_type *type); // strips a reference
 
 // declaration.c
 void cw_read_namespace_body(cw_checker *c, cw_syntax *block);
-// In a namespace or class. An error is remembered under the names declared, and returned only if they may be fields.
+// In a namespace or class. An error is remembered under the names declared, and returned only if they may be
+// fields.
 cw_problem *cw_read_outer_declaration(cw_checker *c, cw_syntax *run);
 void cw_read_declaration(cw_checker *c, cw_node_list *statements); // NULL statements outside a function
 
@@ -161,8 +163,10 @@ bool cw_enter_target(cw_checker *c, cw_syntax *run);
 cw_variable *cw_new_declared_variable(cw_checker *c, const cw_declarator *declarator);
 cw_variable *cw_declare_outer_variable(cw_checker *c, const cw_declarator *declarator);
 cw_variable *cw_new_outer_variable(cw_checker *c, const cw_declarator *declarator); // not yet in any scope
-cw_node *cw_declare_local(cw_checker *c, const cw_declarator *declarator, cw_node *initializer); // NULL: read it
-void cw_read_structured_binding(cw_checker *c, const cw_specifiers *specifiers, cw_node *initializer, cw_node_list *statements);
+cw_node *cw_declare_local(cw_checker *c, const cw_declarator *declarator,
+                          cw_node *initializer); // NULL: read it
+void cw_read_structured_binding(cw_checker *c, const cw_specifiers *specifiers, cw_node *initializer,
+                                cw_node_list *statements);
 bool cw_starts_structured_binding(const cw_checker *c);
 void cw_resolve_variable(cw_checker *c, cw_variable *variable); // reads its initialiser, or throws
 
@@ -170,8 +174,10 @@ void cw_resolve_variable(cw_checker *c, cw_variable *variable); // reads its ini
 cw_function *cw_new_function(cw_checker *c, const cw_declarator *declarator);
 void cw_read_definition(cw_checker *c, cw_function *function); // notes the body, `= default` or `= delete`
 cw_function *cw_declare_function(cw_checker *c, const cw_declarator *declarator);
-void cw_register_function(cw_checker *c, cw_entity *entity, const cw_declarator *declarator, cw_function *signature);
-cw_entity_list cw_earlier_functions(cw_checker *c, const cw_declarator *declarator, const cw_function *function);
+void cw_register_function(cw_checker *c, cw_entity *entity, const cw_declarator *declarator,
+                          cw_function *signature);
+cw_entity_list cw_earlier_functions(cw_checker *c, const cw_declarator *declarator,
+                                    const cw_function *function);
 void cw_merge_function(cw_checker *c, cw_function *earlier, cw_function *later);
 bool cw_same_object_parameter(const cw_function *a, const cw_function *b);
 cw_variable *cw_new_parameter(cw_checker *c, const cw_token *at, cw_name *name, const cw_type *type);
@@ -183,7 +189,8 @@ const cw_type *cw_result_of(cw_checker *c, const cw_token *at, cw_function *func
 void cw_settle_result(cw_checker *c, cw_function *function, const cw_type *result);
 cw_node_list cw_read_member_initializers(cw_checker *c, cw_function *constructor);
 cw_node *cw_self(cw_checker *c, const cw_token *at); // *this, or a lambda's closure
-cw_node *cw_default_field(cw_checker *c, const cw_token *at, cw_record *record, cw_field *field, cw_variable *self);
+cw_node *cw_default_field(cw_checker *c, const cw_token *at, cw_record *record, cw_field *field,
+                          cw_variable *self);
 
 // class.c
 const cw_type *cw_read_class(cw_checker *c, cw_specifiers *specifiers);
@@ -191,9 +198,11 @@ cw_record *cw_new_record(cw_checker *c, cw_name *name, const cw_token *at);
 void cw_read_class_key(cw_checker *c, cw_specifiers *specifiers); // `struct`, and attributes
 void cw_define_class(cw_checker *c, cw_record *record, const cw_token *key, const cw_specifiers *attributes);
 void cw_finish_class(cw_checker *c, cw_record *record);
-cw_field *cw_add_field(cw_checker *c, cw_record *record, cw_name *name, const cw_token *at, const cw_type *type);
+cw_field *cw_add_field(cw_checker *c, cw_record *record, cw_name *name, const cw_token *at,
+                       const cw_type *type);
 void cw_declare_field(cw_checker *c, const cw_declarator *declarator);
-void cw_declare_anonymous_member(cw_checker *c, cw_record *record, const cw_specifiers *specifiers, cw_node_list *statements);
+void cw_declare_anonymous_member(cw_checker *c, cw_record *record, const cw_specifiers *specifiers,
+                                 cw_node_list *statements);
 bool cw_is_anonymous_member(const cw_field *field);
 bool cw_is_complete(cw_checker *c, const cw_type *type);
 void cw_require_complete(cw_checker *c, const cw_token *at, const cw_type *type);

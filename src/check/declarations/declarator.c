@@ -13,7 +13,8 @@ const cw_type *cw_reference_to(cw_checker *c, const cw_type *base, cw_type_kind 
 {
     if (base->kind == CW_TYPE_VOID)
         CW_FAIL(c, c->site.token, "there are no references to void");
-    cw_type reference = {.kind = base->kind == CW_TYPE_REFERENCE ? CW_TYPE_REFERENCE : kind, .base = cw_referent(base)};
+    cw_type reference = {.kind = base->kind == CW_TYPE_REFERENCE ? CW_TYPE_REFERENCE : kind,
+                         .base = cw_referent(base)};
     return cw_copy(c->arena, &reference, sizeof reference);
 }
 
@@ -39,8 +40,11 @@ static unsigned read_qualifiers(cw_checker *c, cw_specifiers *specifiers)
             qualifiers |= CW_VOLATILE;
         else if (cw_peek(c) == CW_TOKEN_RESTRICT)
             qualifiers |= CW_RESTRICT;
-        else if (cw_peek(c) == CW_TOKEN_DEVICE || cw_peek(c) == CW_TOKEN_SHARED || cw_peek(c) == CW_TOKEN_CONSTANT)
-            specifiers->says |= cw_peek(c) == CW_TOKEN_DEVICE ? CW_SAYS_DEVICE : cw_peek(c) == CW_TOKEN_SHARED ? CW_SAYS_SHARED : CW_SAYS_CONSTANT;
+        else if (cw_peek(c) == CW_TOKEN_DEVICE || cw_peek(c) == CW_TOKEN_SHARED ||
+                 cw_peek(c) == CW_TOKEN_CONSTANT)
+            specifiers->says |= cw_peek(c) == CW_TOKEN_DEVICE   ? CW_SAYS_DEVICE
+                                : cw_peek(c) == CW_TOKEN_SHARED ? CW_SAYS_SHARED
+                                                                : CW_SAYS_CONSTANT;
         else if (cw_peek(c) != CW_TOKEN_HOST && cw_peek(c) != CW_TOKEN_FORCEINLINE)
             return qualifiers;
     }
@@ -57,7 +61,8 @@ static const cw_type *read_pointers(cw_checker *c, const cw_type *type, cw_speci
                 CW_FAIL(c, at, "there are no pointers to references");
             type = cw_qualified(c->unit, cw_pointer_to(c->unit, type), read_qualifiers(c, specifiers));
         } else if (cw_accept(c, CW_TOKEN_AMPERSAND) || cw_accept(c, CW_TOKEN_AND)) {
-            type = cw_reference_to(c, type, at->kind == CW_TOKEN_AND ? CW_TYPE_RVALUE_REFERENCE : CW_TYPE_REFERENCE);
+            type = cw_reference_to(c, type,
+                                   at->kind == CW_TOKEN_AND ? CW_TYPE_RVALUE_REFERENCE : CW_TYPE_REFERENCE);
             read_qualifiers(c, specifiers);
         } else {
             break;
@@ -79,7 +84,8 @@ static bool holds_parameters(cw_checker *c, const cw_token *open);
 static const cw_token *skip_declarator(cw_checker *c, const cw_token *token, cw_naming naming)
 {
     cw_guard_stack(c->unit, token);
-    while (is_pointer_mark(token->kind) || token->kind == CW_TOKEN_CONST || token->kind == CW_TOKEN_VOLATILE || token->kind == CW_TOKEN_RESTRICT)
+    while (is_pointer_mark(token->kind) || token->kind == CW_TOKEN_CONST ||
+           token->kind == CW_TOKEN_VOLATILE || token->kind == CW_TOKEN_RESTRICT)
         token++;
     token += naming == CW_MAYBE_NAMED && token->kind == CW_TOKEN_ELLIPSIS;
     if (token->kind == CW_TOKEN_NAME && naming != CW_UNNAMED) {
@@ -113,15 +119,19 @@ static bool holds_parameters(cw_checker *c, const cw_token *open)
     cw_site start = c->site;
     cw_seek(c, open + 1);
     bool holds = true;
-    while (holds && c->site.token < open->partner && cw_peek(c) != CW_TOKEN_ELLIPSIS && !cw_is_specifier(cw_peek(c))) {
+    while (holds && c->site.token < open->partner && cw_peek(c) != CW_TOKEN_ELLIPSIS &&
+           !cw_is_specifier(cw_peek(c))) {
         int length;
         cw_extent extent = c->site.scope->has_packs ? cw_measure_element(c) : (cw_extent){0};
         if (extent.ellipsis) {
             // Only its first name can be examined without an element of the pack.
             cw_entity_list packs = cw_find_packs(c, c->site.token, c->site.token + 1, &length);
             const cw_binding *pack = packs.count ? (const cw_binding *)packs.items[0] : NULL;
-            holds = pack && !pack->is_variable_pack && (pack->argument.kind == CW_ARGUMENT_TYPE || !length || pack->argument.pack.items[0].kind == CW_ARGUMENT_TYPE) &&
-                    c->site.token[1].kind != CW_TOKEN_LPAREN && c->site.token[1].kind != CW_TOKEN_LBRACE && c->site.token[1].kind != CW_TOKEN_SCOPE;
+            holds = pack && !pack->is_variable_pack &&
+                    (pack->argument.kind == CW_ARGUMENT_TYPE || !length ||
+                     pack->argument.pack.items[0].kind == CW_ARGUMENT_TYPE) &&
+                    c->site.token[1].kind != CW_TOKEN_LPAREN && c->site.token[1].kind != CW_TOKEN_LBRACE &&
+                    c->site.token[1].kind != CW_TOKEN_SCOPE;
             break;
         }
         cw_token_kind next = cw_starts_type(c) ? after_declarator(c, CW_MAYBE_NAMED) : CW_TOKEN_END;
@@ -146,7 +156,8 @@ bool cw_starts_declaration(cw_checker *c)
     if (cw_peek(c) == CW_TOKEN_LPAREN) {
         const cw_token *end = skip_declarator(c, c->site.token, CW_NAMED);
         cw_token_kind next = end ? end->kind : CW_TOKEN_END;
-        is_declaration = next == CW_TOKEN_ASSIGN || next == CW_TOKEN_SEMICOLON || next == CW_TOKEN_COMMA || next == CW_TOKEN_LBRACE || next == CW_TOKEN_LPAREN;
+        is_declaration = next == CW_TOKEN_ASSIGN || next == CW_TOKEN_SEMICOLON || next == CW_TOKEN_COMMA ||
+                         next == CW_TOKEN_LBRACE || next == CW_TOKEN_LPAREN;
     }
     c->site = start;
     return is_declaration;
@@ -186,14 +197,16 @@ static void read_parameter_type(cw_checker *c, void *result)
     *(cw_specifiers *)result = cw_read_type_specifiers(c);
 }
 
-// A type that only the vendor's compiler knows becomes an incomplete class, so that the function can be called.
+// A type that only the vendor's compiler knows becomes an incomplete class, so that the function can be
+// called.
 static cw_specifiers read_vendor_type(cw_checker *c, cw_problem *problem)
 {
     const cw_token *token = c->site.token, *end = cw_measure_element(c).end;
     bool is_const = token->kind == CW_TOKEN_CONST;
     cw_text name = {0};
     for (token += is_const; token < end && !is_pointer_mark(token->kind); token++) {
-        bool ends = token + 1 == end || token[1].kind == CW_TOKEN_ASSIGN || token[1].kind == CW_TOKEN_LBRACKET;
+        bool ends =
+            token + 1 == end || token[1].kind == CW_TOKEN_ASSIGN || token[1].kind == CW_TOKEN_LBRACKET;
         if (name.length && token->kind == CW_TOKEN_NAME && ends && token[-1].kind != CW_TOKEN_SCOPE)
             break;
         cw_append_bytes(c->arena, &name, token->text, (size_t)token->length);
@@ -218,10 +231,13 @@ static void read_parameter(cw_checker *c, void *argument)
     if (problem)
         specifiers = read_vendor_type(c, problem);
     cw_declarator declarator = cw_read_declarator(c, &specifiers, CW_MAYBE_NAMED);
-    const cw_type *type = is_array(declarator.type) || declarator.type->kind == CW_TYPE_FUNCTION ? cw_decayed(c, declarator.type) : declarator.type;
+    const cw_type *type = is_array(declarator.type) || declarator.type->kind == CW_TYPE_FUNCTION
+                              ? cw_decayed(c, declarator.type)
+                              : declarator.type;
     if (type->kind == CW_TYPE_VOID)
         CW_FAIL(c, first, "a parameter cannot be void");
-    reader->last = cw_new_parameter(c, declarator.named.name ? declarator.named.at : first, declarator.named.name, type);
+    reader->last =
+        cw_new_parameter(c, declarator.named.name ? declarator.named.at : first, declarator.named.name, type);
     CW_PUSH(c->arena, reader->function->parameters, reader->last);
     if (cw_accept(c, CW_TOKEN_ASSIGN)) {
         reader->last->check->site = c->site;
@@ -262,8 +278,10 @@ static bool read_parameters(cw_checker *c, cw_declarator *declarator)
             declare_parameter_pack(c, declarator->parameters, first, kind == CW_PATTERN_EXPANSION);
         else if (reader.last->entity.name)
             cw_add_symbol(c, c->site.scope, reader.last->entity.name, &reader.last->entity);
-        if (kind == CW_SINGLE_ELEMENT && reader.last->entity.name && cw_earlier_declarations(c, c->site.scope, reader.last->entity.name).count > 1)
-            CW_FAIL(c, reader.last->entity.at, "two parameters are named '%s'", reader.last->entity.name->text);
+        if (kind == CW_SINGLE_ELEMENT && reader.last->entity.name &&
+            cw_earlier_declarations(c, c->site.scope, reader.last->entity.name).count > 1)
+            CW_FAIL(c, reader.last->entity.at, "two parameters are named '%s'",
+                    reader.last->entity.name->text);
         if (!cw_accept(c, CW_TOKEN_COMMA))
             break;
     }
@@ -281,7 +299,8 @@ static void read_function_qualifiers(cw_checker *c, cw_declarator *declarator)
             declarator->object_category = kind == CW_TOKEN_AND ? CW_XVALUE : CW_LVALUE;
         else if (kind == CW_TOKEN_MUTABLE)
             declarator->specifiers.says |= CW_SAYS_MUTABLE;
-        else if (kind != CW_TOKEN_NOEXCEPT && kind != CW_TOKEN_THROW && kind != CW_TOKEN_CONSTEXPR && !cw_token_is(c->site.token, "override") && !cw_token_is(c->site.token, "final"))
+        else if (kind != CW_TOKEN_NOEXCEPT && kind != CW_TOKEN_THROW && kind != CW_TOKEN_CONSTEXPR &&
+                 !cw_token_is(c->site.token, "override") && !cw_token_is(c->site.token, "final"))
             return;
         cw_take(c);
         if (cw_peek(c) == CW_TOKEN_LPAREN && (kind == CW_TOKEN_NOEXCEPT || kind == CW_TOKEN_THROW))
@@ -333,7 +352,8 @@ static const cw_type *read_bounds(cw_checker *c, const cw_type *element)
     cw_close_bracket(c, CW_TOKEN_RBRACKET, in_angles);
     array.base = read_bounds(c, element);
     array.qualifiers = array.base->qualifiers;
-    if (array.base->kind == CW_TYPE_VOID || array.base->kind == CW_TYPE_FUNCTION || cw_is_reference(array.base))
+    if (array.base->kind == CW_TYPE_VOID || array.base->kind == CW_TYPE_FUNCTION ||
+        cw_is_reference(array.base))
         CW_FAIL(c, open, "there are no arrays of '%s'", cw_spell(c, array.base));
     if (array.length > 0 && !cw_is_dependent(array.base)) {
         cw_require_complete(c, open, array.base);
@@ -352,11 +372,13 @@ static bool starts_parameters(cw_checker *c, const cw_declarator *declarator, cw
     cw_scope_kind scope = cw_declaring_scope(c->site.scope)->kind;
     const cw_token *after = open->partner + 1;
     bool may_initialize = after->kind == CW_TOKEN_SEMICOLON || after->kind == CW_TOKEN_COMMA;
-    if (naming != CW_NAMED || !may_initialize || !declarator->specifiers.type || declarator->type->kind == CW_TYPE_VOID)
+    if (naming != CW_NAMED || !may_initialize || !declarator->specifiers.type ||
+        declarator->type->kind == CW_TYPE_VOID)
         return true;
     if (scope == CW_SCOPE_CLASS && (!declarator->named.qualifier || c->site.scope->has_patterns))
         return true;
-    if (c->site.scope->has_patterns || (scope != CW_SCOPE_BLOCK && open[1].kind == CW_TOKEN_NAME && !cw_lookup(c, open[1].name, CW_SEEK_ANY).count))
+    if (c->site.scope->has_patterns || (scope != CW_SCOPE_BLOCK && open[1].kind == CW_TOKEN_NAME &&
+                                        !cw_lookup(c, open[1].name, CW_SEEK_ANY).count))
         return true;
     return holds_parameters(c, open);
 }
@@ -395,7 +417,8 @@ static void read_declarator(cw_checker *c, cw_declarator *declarator, cw_naming 
         c->site = end;
         return;
     }
-    declarator->is_pack = naming == CW_MAYBE_NAMED && (c->site.scope->has_packs || c->site.in_angles) && cw_accept(c, CW_TOKEN_ELLIPSIS);
+    declarator->is_pack = naming == CW_MAYBE_NAMED && (c->site.scope->has_packs || c->site.in_angles) &&
+                          cw_accept(c, CW_TOKEN_ELLIPSIS);
     declarator->named.at = c->site.token;
     if (naming == CW_NAMED)
         declarator->named = cw_read_declared_name(c);

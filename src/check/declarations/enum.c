@@ -25,7 +25,9 @@ static void read_enumerator(cw_checker *c, cw_enum *enumeration, cw_scope *outer
     cw_specifiers attributes = {0};
     cw_read_attributes(c, &attributes);
     cw_enumerator *enumerator = CW_NEW_ENTITY(c, cw_enumerator, ENUMERATOR, name->name, name);
-    const cw_enumerator *previous = enumeration->enumerators.count ? enumeration->enumerators.items[enumeration->enumerators.count - 1] : NULL;
+    const cw_enumerator *previous = enumeration->enumerators.count
+                                        ? enumeration->enumerators.items[enumeration->enumerators.count - 1]
+                                        : NULL;
     // Until the closing brace, an enumerator has the type of its value.
     const cw_type *type = previous ? previous->entity.type : CW_TYPE(INT);
     enumerator->value = previous ? (int64_t)((uint64_t)previous->value + 1) : 0;
@@ -36,8 +38,10 @@ static void read_enumerator(cw_checker *c, cw_enum *enumeration, cw_scope *outer
     } else if (cw_wrap_integer(enumerator->value, type) != enumerator->value) {
         type = CW_TYPE(LONG);
     }
-    if (enumeration->is_fixed && cw_wrap_integer(enumerator->value, enumeration->underlying) != enumerator->value)
-        CW_FAIL(c, name, "the value of '%s' does not fit in '%s'", name->name->text, cw_spell(c, enumeration->underlying));
+    if (enumeration->is_fixed &&
+        cw_wrap_integer(enumerator->value, enumeration->underlying) != enumerator->value)
+        CW_FAIL(c, name, "the value of '%s' does not fit in '%s'", name->name->text,
+                cw_spell(c, enumeration->underlying));
     enumerator->entity.type = enumeration->is_fixed ? enumeration->underlying : type;
     cw_apply_attributes(c, &enumerator->entity, &attributes);
     CW_PUSH(c->arena, enumeration->enumerators, enumerator);

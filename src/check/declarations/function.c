@@ -12,7 +12,8 @@ cw_variable *cw_new_parameter(cw_checker *c, const cw_token *at, cw_name *name, 
 
 static bool is_array_function(const cw_entity *entity)
 {
-    return cw_find_attribute(entity, "vectorize") || cw_find_attribute(entity, "guvectorize") || cw_find_attribute(entity, "stencil");
+    return cw_find_attribute(entity, "vectorize") || cw_find_attribute(entity, "guvectorize") ||
+           cw_find_attribute(entity, "stencil");
 }
 
 static void read_flags(cw_checker *c, cw_function *function, const cw_specifiers *specifiers)
@@ -30,7 +31,8 @@ static void read_flags(cw_checker *c, cw_function *function, const cw_specifiers
     cw_apply_attributes(c, &function->entity, specifiers);
     function->is_intrinsic = cw_find_attribute(&function->entity, "intrinsic") != NULL;
     function->check->is_explicit = says & CW_SAYS_EXPLICIT;
-    function->check->is_device = (says & (CW_SAYS_GLOBAL | CW_SAYS_DEVICE | CW_SAYS_CONSTEXPR)) || c->site.scope->is_local || c->site.is_builtin;
+    function->check->is_device = (says & (CW_SAYS_GLOBAL | CW_SAYS_DEVICE | CW_SAYS_CONSTEXPR)) ||
+                                 c->site.scope->is_local || c->site.is_builtin;
     CW_EACH (attribute, specifiers->attributes)
         function->check->is_device |= attribute.is_crosswarp;
     function->check->distance = cw_site_distance(c);
@@ -47,7 +49,9 @@ cw_function *cw_new_function(cw_checker *c, const cw_declarator *declarator)
     if (!cw_is_reference(function->result) && function->result->kind != CW_TYPE_RECORD)
         function->result = cw_unqualified(c->unit, function->result);
     check->site = c->site;
-    check->site.scope = declarator->parameter_scope ? declarator->parameter_scope : cw_new_scope(c, CW_SCOPE_PARAMETERS, c->site.scope, NULL);
+    check->site.scope = declarator->parameter_scope
+                            ? declarator->parameter_scope
+                            : cw_new_scope(c, CW_SCOPE_PARAMETERS, c->site.scope, NULL);
     check->site.scope->entity = &function->entity;
     check->object_qualifiers = declarator->object_qualifiers;
     check->object_category = declarator->object_category;
@@ -61,17 +65,22 @@ cw_function *cw_new_function(cw_checker *c, const cw_declarator *declarator)
     if (!declarator->specifiers.type) {
         if (!function->is_method)
             CW_FAIL(c, named->at, "'%s' is declared without a result type", named->name->text);
-        function->role = named->is_destructor ? CW_ROLE_DESTRUCTOR : named->conversion ? CW_ROLE_CONVERSION : CW_ROLE_CONSTRUCTOR;
+        function->role = named->is_destructor ? CW_ROLE_DESTRUCTOR
+                         : named->conversion  ? CW_ROLE_CONVERSION
+                                              : CW_ROLE_CONSTRUCTOR;
     }
     if (function->is_method) {
         const cw_type *object = cw_qualified(c->unit, check->class->entity.type, check->object_qualifiers);
-        CW_PUSH(c->arena, function->parameters, cw_new_parameter(c, named->at, cw_intern_string(c->unit, "this"), cw_pointer_to(c->unit, object)));
+        CW_PUSH(c->arena, function->parameters,
+                cw_new_parameter(c, named->at, cw_intern_string(c->unit, "this"),
+                                 cw_pointer_to(c->unit, object)));
     }
     CW_EACH (parameter, declarator->parameters)
         CW_PUSH(c->arena, function->parameters, parameter);
     // A function declared through a typedef has only the types of its parameters.
     for (int i = declarator->parameters.count; i < declarator->type->parameters.count; i++)
-        CW_PUSH(c->arena, function->parameters, cw_new_parameter(c, named->at, NULL, declarator->type->parameters.items[i]));
+        CW_PUSH(c->arena, function->parameters,
+                cw_new_parameter(c, named->at, NULL, declarator->type->parameters.items[i]));
     if (function->is_kernel && function->result->kind != CW_TYPE_VOID && !cw_is_dependent(function->result))
         CW_FAIL(c, named->at, "the kernel '%s' must return void", named->name->text);
     cw_classify_special(function);
@@ -100,16 +109,20 @@ void cw_read_definition(cw_checker *c, cw_function *function)
 
 bool cw_same_object_parameter(const cw_function *a, const cw_function *b)
 {
-    return a->check->object_qualifiers == b->check->object_qualifiers && a->check->object_category == b->check->object_category;
+    return a->check->object_qualifiers == b->check->object_qualifiers &&
+           a->check->object_category == b->check->object_category;
 }
 
 static cw_scope *home_of(cw_checker *c, const cw_declarator *declarator)
 {
     cw_scope *scope = cw_declaring_scope(c->site.scope);
-    return (declarator->specifiers.says & CW_SAYS_FRIEND) || scope->kind == CW_SCOPE_BLOCK ? cw_enclosing_namespace(scope) : scope;
+    return (declarator->specifiers.says & CW_SAYS_FRIEND) || scope->kind == CW_SCOPE_BLOCK
+               ? cw_enclosing_namespace(scope)
+               : scope;
 }
 
-cw_entity_list cw_earlier_functions(cw_checker *c, const cw_declarator *declarator, const cw_function *function)
+cw_entity_list cw_earlier_functions(cw_checker *c, const cw_declarator *declarator,
+                                    const cw_function *function)
 {
     if (function->role == CW_ROLE_CONSTRUCTOR)
         return function->check->class->check->constructors;
@@ -162,7 +175,8 @@ static void register_member(cw_checker *c, cw_entity *entity, cw_function *signa
         CW_PUSH(c->arena, class->constructors, entity);
         class->has_provided_constructor |= !signature->check->is_defaulted && !signature->check->is_deleted;
     }
-    if (entity->kind == CW_ENTITY_FUNCTION && signature->check->special && !class->specials[signature->check->special])
+    if (entity->kind == CW_ENTITY_FUNCTION && signature->check->special &&
+        !class->specials[signature->check->special])
         class->specials[signature->check->special] = signature;
     CW_PUSH(c->arena, class->methods, signature);
     if (signature->role == CW_ROLE_CONSTRUCTOR || signature->role == CW_ROLE_DESTRUCTOR)
@@ -172,7 +186,8 @@ static void register_member(cw_checker *c, cw_entity *entity, cw_function *signa
 }
 
 // Makes a new function or function template known wherever it will be sought.
-void cw_register_function(cw_checker *c, cw_entity *entity, const cw_declarator *declarator, cw_function *signature)
+void cw_register_function(cw_checker *c, cw_entity *entity, const cw_declarator *declarator,
+                          cw_function *signature)
 {
     entity->parent = signature->entity.parent;
     cw_site site = c->site;
@@ -206,7 +221,8 @@ static bool same_parameters(const cw_function *a, const cw_function *b)
 
 static void fail_defined_twice(cw_checker *c, const cw_function *earlier, const cw_function *later)
 {
-    cw_problem *problem = cw_new_error(c->unit, later->entity.at, "'%s' is defined twice", later->entity.name->text);
+    cw_problem *problem =
+        cw_new_error(c->unit, later->entity.at, "'%s' is defined twice", later->entity.name->text);
     cw_add_note(c->unit, problem, earlier->entity.at, "it was first defined here");
     CW_PUSH(c->arena, earlier->check->problems, problem);
 }
@@ -232,7 +248,8 @@ cw_function *cw_declare_function(cw_checker *c, const cw_declarator *declarator)
         return other;
     }
     if (declarator->named.qualifier)
-        CW_FAIL(c, declarator->named.at, "no declaration matches this definition of '%s'", declarator->named.name->text);
+        CW_FAIL(c, declarator->named.at, "no declaration matches this definition of '%s'",
+                declarator->named.name->text);
     cw_register_function(c, &function->entity, declarator, function);
     if (function->is_kernel)
         CW_PUSH(c->arena, c->default_kernels, function);

@@ -37,7 +37,8 @@ static bool visit_empties(layout *l, const cw_type *type, int64_t offset, bool n
         if (!notes && empty.record == record && empty.offset == offset)
             return true;
     CW_EACH (field, record->fields)
-        if ((field->is_base || !field->offset) && visit_empties(l, field->entity.type, offset + field->offset, notes))
+        if ((field->is_base || !field->offset) &&
+            visit_empties(l, field->entity.type, offset + field->offset, notes))
             return true;
     return false;
 }
@@ -61,7 +62,8 @@ static void place_bit_field(layout *l, cw_field *field)
     if (field->bit_width == CW_ZERO_WIDTH || (!may_straddle && start % unit + field->bit_width > unit))
         start = round_up(start, unit);
     if (start % unit + field->bit_width > unit)
-        cw_fail_vendor_only(l->checker, field->entity.at, "a packed bit-field that straddles two units of its type", true);
+        cw_fail_vendor_only(l->checker, field->entity.at,
+                            "a packed bit-field that straddles two units of its type", true);
     field->offset = start / unit * (unit / 8);
     field->bit_offset = (int)(start % unit);
     l->bits = larger(l->bits, start + larger(field->bit_width, 0));
@@ -78,8 +80,10 @@ static void place_object(layout *l, cw_field *field)
     if (field->is_base)
         visit_empties(l, type, field->offset, true);
     if (!takes_no_room)
-        l->bits = larger(l->bits, 8 * (field->offset + (field->is_base ? type->record->data_size : cw_size_of(type))));
-    l->size = larger(l->size, field->offset + (field->is_base && !takes_no_room ? type->record->data_size : cw_size_of(type)));
+        l->bits = larger(l->bits,
+                         8 * (field->offset + (field->is_base ? type->record->data_size : cw_size_of(type))));
+    l->size = larger(l->size, field->offset + (field->is_base && !takes_no_room ? type->record->data_size
+                                                                                : cw_size_of(type)));
     if (l->size > (int64_t)CW_MAX_OBJECT_GIB << 30)
         CW_FAIL(l->checker, field->entity.at, "the class is larger than %d GiB", CW_MAX_OBJECT_GIB);
 }

@@ -5,7 +5,9 @@ void cw_classify_special(cw_function *function)
 {
     cw_variable_list parameters = function->parameters;
     bool is_constructor = function->role == CW_ROLE_CONSTRUCTOR;
-    bool is_assignment = function->is_method && function->entity.name->length == 9 && function->entity.at->kind == CW_TOKEN_OPERATOR && function->entity.at[1].kind == CW_TOKEN_ASSIGN;
+    bool is_assignment = function->is_method && function->entity.name->length == 9 &&
+                         function->entity.at->kind == CW_TOKEN_OPERATOR &&
+                         function->entity.at[1].kind == CW_TOKEN_ASSIGN;
     int required = 0;
     for (int i = 1; i < parameters.count; i++)
         required += !parameters.items[i]->check->site.token;
@@ -34,14 +36,22 @@ static cw_function *declare_implicit(cw_checker *c, cw_record *record, cw_specia
     c->site.target = NULL;
 
     cw_type *type = CW_NEW(c->arena, cw_type);
-    *type = (cw_type){.kind = CW_TYPE_FUNCTION, .base = is_assignment ? cw_reference_to(c, own, CW_TYPE_REFERENCE) : CW_TYPE(VOID)};
-    cw_declarator declarator = {.specifiers = {.type = is_assignment ? type->base : NULL, .says = CW_SAYS_CONSTEXPR}, .type = type};
-    cw_name *name = record->entity.name ? record->entity.name : cw_intern_string(c->unit, record->is_lambda ? "lambda" : "unnamed");
-    declarator.named = (cw_named){.at = record->entity.at, .name = is_assignment ? cw_operator_name(c, CW_TOKEN_ASSIGN) : name, .is_destructor = special == CW_DESTRUCTOR};
+    *type = (cw_type){.kind = CW_TYPE_FUNCTION,
+                      .base = is_assignment ? cw_reference_to(c, own, CW_TYPE_REFERENCE) : CW_TYPE(VOID)};
+    cw_declarator declarator = {
+        .specifiers = {.type = is_assignment ? type->base : NULL, .says = CW_SAYS_CONSTEXPR}, .type = type};
+    cw_name *name = record->entity.name ? record->entity.name
+                                        : cw_intern_string(c->unit, record->is_lambda ? "lambda" : "unnamed");
+    declarator.named = (cw_named){.at = record->entity.at,
+                                  .name = is_assignment ? cw_operator_name(c, CW_TOKEN_ASSIGN) : name,
+                                  .is_destructor = special == CW_DESTRUCTOR};
     if (special != CW_DEFAULT_CONSTRUCTOR && special != CW_DESTRUCTOR) {
-        const cw_type *source = moves ? cw_reference_to(c, own, CW_TYPE_RVALUE_REFERENCE) : cw_reference_to(c, cw_qualified(c->unit, own, CW_CONST), CW_TYPE_REFERENCE);
+        const cw_type *source =
+            moves ? cw_reference_to(c, own, CW_TYPE_RVALUE_REFERENCE)
+                  : cw_reference_to(c, cw_qualified(c->unit, own, CW_CONST), CW_TYPE_REFERENCE);
         CW_PUSH(c->arena, type->parameters, source);
-        CW_PUSH(c->arena, declarator.parameters, cw_new_parameter(c, record->entity.at, cw_intern_string(c->unit, "other"), source));
+        CW_PUSH(c->arena, declarator.parameters,
+                cw_new_parameter(c, record->entity.at, cw_intern_string(c->unit, "other"), source));
     }
     cw_function *function = cw_new_function(c, &declarator);
     function->check->special = special;
@@ -60,13 +70,15 @@ void cw_declare_implicit_members(cw_checker *c, cw_record *record)
     check->has_implicit_members = true;
     cw_function *const *declared = check->specials;
     bool declares_move = declared[CW_MOVE_CONSTRUCTOR] || declared[CW_MOVE_ASSIGNMENT];
-    bool gets_moves = !declares_move && !declared[CW_COPY_CONSTRUCTOR] && !declared[CW_COPY_ASSIGNMENT] && !check->declares_destructor;
+    bool gets_moves = !declares_move && !declared[CW_COPY_CONSTRUCTOR] && !declared[CW_COPY_ASSIGNMENT] &&
+                      !check->declares_destructor;
     if (!check->declares_constructor && !record->is_lambda)
         declare_implicit(c, record, CW_DEFAULT_CONSTRUCTOR);
     if (!declared[CW_COPY_CONSTRUCTOR])
         declare_implicit(c, record, CW_COPY_CONSTRUCTOR)->check->is_deleted = declares_move;
     if (!declared[CW_COPY_ASSIGNMENT])
-        declare_implicit(c, record, CW_COPY_ASSIGNMENT)->check->is_deleted = declares_move || check->has_fixed_field;
+        declare_implicit(c, record, CW_COPY_ASSIGNMENT)->check->is_deleted =
+            declares_move || check->has_fixed_field;
     if (gets_moves)
         declare_implicit(c, record, CW_MOVE_CONSTRUCTOR);
     if (gets_moves && !check->has_fixed_field)
@@ -78,7 +90,8 @@ static bool overrides(const cw_record *record, const cw_function *method)
 {
     CW_EACH (base, record->check->bases) {
         CW_EACH (other, base.record->check->methods) {
-            bool same_name = method->role == CW_ROLE_DESTRUCTOR ? other->role == CW_ROLE_DESTRUCTOR : other->entity.name == method->entity.name;
+            bool same_name = method->role == CW_ROLE_DESTRUCTOR ? other->role == CW_ROLE_DESTRUCTOR
+                                                                : other->entity.name == method->entity.name;
             if (other->is_virtual && same_name && other->parameters.count == method->parameters.count)
                 return true;
         }
@@ -93,7 +106,8 @@ static void settle_triviality(cw_record *record)
     struct cw_record_check *check = record->check;
     for (cw_special special = CW_DEFAULT_CONSTRUCTOR; special < CW_SPECIAL_COUNT; special++) {
         // Without a move, a class is moved by its copy.
-        bool falls_back = !check->specials[special] && (special == CW_MOVE_CONSTRUCTOR || special == CW_MOVE_ASSIGNMENT);
+        bool falls_back =
+            !check->specials[special] && (special == CW_MOVE_CONSTRUCTOR || special == CW_MOVE_ASSIGNMENT);
         const cw_function *declared = check->specials[falls_back ? special - 1 : special];
         bool is_trivial = !declared || declared->check->is_defaulted || declared->check->is_deleted;
         is_trivial &= special == CW_DESTRUCTOR ? !declared || !declared->is_virtual : !record->is_polymorphic;
@@ -101,13 +115,16 @@ static void settle_triviality(cw_record *record)
             is_trivial &= !check->has_field_defaults && (declared || !check->declares_constructor);
         CW_EACH (field, record->fields) {
             const cw_record *part = cw_innermost_element(field->entity.type)->record;
-            is_trivial &= !part || part->check->is_trivial[special] || (record->is_union && special == CW_DESTRUCTOR);
+            is_trivial &=
+                !part || part->check->is_trivial[special] || (record->is_union && special == CW_DESTRUCTOR);
         }
         check->is_trivial[special] = is_trivial;
     }
     CW_EACH (method, check->methods)
         method->check->is_trivial = method->check->is_defaulted && check->is_trivial[method->check->special];
-    record->is_trivially_copyable = check->is_trivial[CW_COPY_CONSTRUCTOR] && check->is_trivial[CW_MOVE_CONSTRUCTOR] && check->is_trivial[CW_DESTRUCTOR];
+    record->is_trivially_copyable = check->is_trivial[CW_COPY_CONSTRUCTOR] &&
+                                    check->is_trivial[CW_MOVE_CONSTRUCTOR] &&
+                                    check->is_trivial[CW_DESTRUCTOR];
 }
 
 void cw_settle_special_members(cw_checker *c, cw_record *record)
@@ -124,7 +141,9 @@ void cw_settle_special_members(cw_checker *c, cw_record *record)
     }
     check->declares_destructor = check->specials[CW_DESTRUCTOR] != NULL;
     // A constructor that could not be read still keeps the class from being an aggregate.
-    cw_entity_list same_name = record->entity.name ? cw_earlier_declarations(c, check->scope, record->entity.name) : (cw_entity_list){0};
+    cw_entity_list same_name = record->entity.name
+                                   ? cw_earlier_declarations(c, check->scope, record->entity.name)
+                                   : (cw_entity_list){0};
     CW_EACH (entity, same_name) {
         if (entity->kind == CW_ENTITY_UNREADABLE) {
             CW_PUSH(c->arena, check->constructors, entity);
@@ -132,16 +151,21 @@ void cw_settle_special_members(cw_checker *c, cw_record *record)
         }
     }
     settle_triviality(record);
-    check->is_aggregate = !check->has_provided_constructor && !has_explicit_constructor && !check->inherits_constructors &&
-                          !check->has_private_fields && !record->is_polymorphic && !record->is_lambda;
-    check->is_pod = check->is_aggregate && !check->bases.count && !check->has_field_defaults && check->is_trivial[CW_COPY_ASSIGNMENT] && check->is_trivial[CW_DESTRUCTOR];
+    check->is_aggregate = !check->has_provided_constructor && !has_explicit_constructor &&
+                          !check->inherits_constructors && !check->has_private_fields &&
+                          !record->is_polymorphic && !record->is_lambda;
+    check->is_pod = check->is_aggregate && !check->bases.count && !check->has_field_defaults &&
+                    check->is_trivial[CW_COPY_ASSIGNMENT] && check->is_trivial[CW_DESTRUCTOR];
     CW_EACH (field, record->fields) {
         const cw_type *type = cw_innermost_element(field->entity.type);
         check->is_pod &= type->record ? type->record->check->is_pod : !cw_is_reference(type);
-        check->has_fixed_field |= cw_is_reference(type) || (type->record ? type->record->check->has_fixed_field : type->qualifiers & CW_CONST);
+        check->has_fixed_field |=
+            cw_is_reference(type) ||
+            (type->record ? type->record->check->has_fixed_field : type->qualifiers & CW_CONST);
     }
     if (!check->is_trivial[CW_DESTRUCTOR])
-        record->destructor = check->declares_destructor ? check->specials[CW_DESTRUCTOR] : declare_implicit(c, record, CW_DESTRUCTOR);
+        record->destructor = check->declares_destructor ? check->specials[CW_DESTRUCTOR]
+                                                        : declare_implicit(c, record, CW_DESTRUCTOR);
 }
 
 // Bodies
@@ -149,7 +173,8 @@ void cw_settle_special_members(cw_checker *c, cw_record *record)
 static cw_node *element_of(cw_checker *c, const cw_node *array, int64_t index)
 {
     cw_node *first = cw_value(c, cw_copy_tree(c->unit, array));
-    cw_node *element = cw_builtin_binary(c, array->at, CW_TOKEN_LBRACKET, first, cw_new_integer(c->unit, array->at, CW_TYPE(INT), index));
+    cw_node *element = cw_builtin_binary(c, array->at, CW_TOKEN_LBRACKET, first,
+                                         cw_new_integer(c->unit, array->at, CW_TYPE(INT), index));
     element->category = array->category;
     return element;
 }
@@ -183,7 +208,8 @@ static void add_bitwise(cw_checker *c, cw_node *place, cw_node *value, cw_node_l
 static void assign_object(cw_checker *c, cw_node *place, cw_node *source, cw_node_list *statements)
 {
     if (place->type->kind != CW_TYPE_ARRAY)
-        CW_PUSH(c->arena, *statements, cw_new_statement(c->unit, cw_binary(c, place->at, CW_TOKEN_ASSIGN, place, source)));
+        CW_PUSH(c->arena, *statements,
+                cw_new_statement(c->unit, cw_binary(c, place->at, CW_TOKEN_ASSIGN, place, source)));
     else if (is_bitwise(place->type, CW_COPY_ASSIGNMENT))
         add_bitwise(c, place, source, statements);
     else
@@ -197,7 +223,8 @@ static void copy_fields(cw_checker *c, cw_function *function, cw_node_list *stat
     cw_special special = function->check->special;
     CW_EACH (field, function->check->class->fields) {
         cw_node *other = cw_variable_value(c, at, function->parameters.items[1]);
-        cw_node *place = cw_new_member(c->unit, cw_self(c, at), field), *source = cw_new_member(c->unit, other, field);
+        cw_node *place = cw_new_member(c->unit, cw_self(c, at), field),
+                *source = cw_new_member(c->unit, other, field);
         if (special == CW_MOVE_CONSTRUCTOR || special == CW_MOVE_ASSIGNMENT)
             source->category = CW_XVALUE;
         if (function->role == CW_ROLE_CONSTRUCTOR)
@@ -206,7 +233,8 @@ static void copy_fields(cw_checker *c, cw_function *function, cw_node_list *stat
             assign_object(c, place, source, statements);
     }
     if (function->role != CW_ROLE_CONSTRUCTOR)
-        CW_PUSH(c->arena, *statements, cw_new_unary(c->unit, CW_NODE_RETURN, NULL, cw_new_use(c->unit, at, c->site.frame->self)));
+        CW_PUSH(c->arena, *statements,
+                cw_new_unary(c->unit, CW_NODE_RETURN, NULL, cw_new_use(c->unit, at, c->site.frame->self)));
 }
 
 void cw_synthesize_body(cw_checker *c, cw_function *function)

@@ -34,29 +34,33 @@ static unsigned flag_of(cw_token_kind kind)
 
 static bool is_basic_keyword(cw_token_kind kind)
 {
-    return kind == CW_TOKEN_VOID || kind == CW_TOKEN_BOOL || kind == CW_TOKEN_CHAR || kind == CW_TOKEN_SHORT ||
-           kind == CW_TOKEN_INT || kind == CW_TOKEN_LONG || kind == CW_TOKEN_FLOAT || kind == CW_TOKEN_DOUBLE ||
-           kind == CW_TOKEN_SIGNED || kind == CW_TOKEN_UNSIGNED;
+    return kind == CW_TOKEN_VOID || kind == CW_TOKEN_BOOL || kind == CW_TOKEN_CHAR ||
+           kind == CW_TOKEN_SHORT || kind == CW_TOKEN_INT || kind == CW_TOKEN_LONG ||
+           kind == CW_TOKEN_FLOAT || kind == CW_TOKEN_DOUBLE || kind == CW_TOKEN_SIGNED ||
+           kind == CW_TOKEN_UNSIGNED;
 }
 
 static bool starts_attribute(const cw_token *token)
 {
-    return token->kind == CW_TOKEN_ATTRIBUTE || token->kind == CW_TOKEN_ALIGNAS || token->kind == CW_TOKEN_ALIGN ||
-           token->kind == CW_TOKEN_LAUNCH_BOUNDS || (token->kind == CW_TOKEN_LBRACKET && token[1].kind == CW_TOKEN_LBRACKET) ||
+    return token->kind == CW_TOKEN_ATTRIBUTE || token->kind == CW_TOKEN_ALIGNAS ||
+           token->kind == CW_TOKEN_ALIGN || token->kind == CW_TOKEN_LAUNCH_BOUNDS ||
+           (token->kind == CW_TOKEN_LBRACKET && token[1].kind == CW_TOKEN_LBRACKET) ||
            cw_token_is(token, "__cluster_dims__") || cw_token_is(token, "__maxnreg__");
 }
 
 bool cw_is_specifier(cw_token_kind kind)
 {
     return flag_of(kind) || kind == CW_TOKEN_CONST || kind == CW_TOKEN_VOLATILE || kind == CW_TOKEN_STRUCT ||
-           kind == CW_TOKEN_CLASS || kind == CW_TOKEN_UNION || kind == CW_TOKEN_ENUM || kind == CW_TOKEN_AUTO ||
-           kind == CW_TOKEN_ATTRIBUTE || kind == CW_TOKEN_ALIGNAS || kind == CW_TOKEN_ALIGN || kind == CW_TOKEN_RESTRICT;
+           kind == CW_TOKEN_CLASS || kind == CW_TOKEN_UNION || kind == CW_TOKEN_ENUM ||
+           kind == CW_TOKEN_AUTO || kind == CW_TOKEN_ATTRIBUTE || kind == CW_TOKEN_ALIGNAS ||
+           kind == CW_TOKEN_ALIGN || kind == CW_TOKEN_RESTRICT;
 }
 
 bool cw_starts_type(cw_checker *c)
 {
     cw_token_kind kind = cw_peek(c);
-    if (cw_is_specifier(kind) || is_basic_keyword(kind) || kind == CW_TOKEN_TYPENAME || kind == CW_TOKEN_TYPEOF || cw_token_is(c->site.token, "__underlying_type"))
+    if (cw_is_specifier(kind) || is_basic_keyword(kind) || kind == CW_TOKEN_TYPENAME ||
+        kind == CW_TOKEN_TYPEOF || cw_token_is(c->site.token, "__underlying_type"))
         return true;
     if (!cw_starts_name(c) || kind == CW_TOKEN_OPERATOR)
         return false;
@@ -111,7 +115,8 @@ static bool is_gnu_name(const cw_token *token, const char *name)
 {
     const char *text = token->name->text;
     size_t length = strlen(name);
-    return strcmp(text, name) == 0 || (strncmp(text, "__", 2) == 0 && strncmp(text + 2, name, length) == 0 && strcmp(text + 2 + length, "__") == 0);
+    return strcmp(text, name) == 0 || (strncmp(text, "__", 2) == 0 && strncmp(text + 2, name, length) == 0 &&
+                                       strcmp(text + 2 + length, "__") == 0);
 }
 
 static void read_one_attribute(cw_checker *c, cw_specifiers *specifiers)
@@ -126,10 +131,12 @@ static void read_one_attribute(cw_checker *c, cw_specifiers *specifiers)
     attribute.arguments = cw_peek(c) == CW_TOKEN_LPAREN ? c->site.token : NULL;
     CW_PUSH(c->arena, specifiers->attributes, attribute);
     // These would change the layout or the meaning, so they must not be ignored.
-    static const char *const unsupported[] = {"vector_size", "ext_vector_type", "mode", "cleanup", "no_unique_address", "address_space"};
+    static const char *const unsupported[] = {"vector_size", "ext_vector_type",   "mode",
+                                              "cleanup",     "no_unique_address", "address_space"};
     for (int i = 0; i < CW_COUNT(unsupported); i++)
         if (!attribute.is_crosswarp && is_gnu_name(attribute.name, unsupported[i]))
-            cw_fail_vendor_only(c, attribute.name, cw_format(c->arena, "the attribute '%s'", unsupported[i]), true);
+            cw_fail_vendor_only(c, attribute.name, cw_format(c->arena, "the attribute '%s'", unsupported[i]),
+                                true);
     if (is_gnu_name(attribute.name, "aligned"))
         read_alignment(c, specifiers);
     else if (attribute.arguments)
@@ -162,7 +169,8 @@ void cw_read_attributes(cw_checker *c, cw_specifiers *specifiers)
 
 const char *cw_attribute_string(cw_checker *c, const cw_attribute *attribute, int index)
 {
-    for (const cw_token *token = attribute->arguments; token && token < attribute->arguments->partner; token++) {
+    for (const cw_token *token = attribute->arguments; token && token < attribute->arguments->partner;
+         token++) {
         size_t length;
         if (token->kind == CW_TOKEN_STRING && index-- == 0)
             return cw_decode_literal(c->unit, token, &length);
@@ -245,16 +253,19 @@ static const cw_type *basic_type(cw_checker *c, const basic_words *words)
     if (words->base == CW_TOKEN_DOUBLE && words->longs)
         cw_fail_vendor_only(c, words->at, "'long double'", false);
     bool is_int = words->base == CW_TOKEN_INT || !words->base;
-    if (words->longs > 2 || (words->longs && words->is_short) || (words->is_signed && words->is_unsigned) || (has_size && !is_int) ||
-        (has_sign && !is_int && words->base != CW_TOKEN_CHAR))
+    if (words->longs > 2 || (words->longs && words->is_short) || (words->is_signed && words->is_unsigned) ||
+        (has_size && !is_int) || (has_sign && !is_int && words->base != CW_TOKEN_CHAR))
         CW_FAIL(c, words->at, "these words do not make a type");
     switch (words->base) {
     case CW_TOKEN_VOID: return CW_TYPE(VOID);
     case CW_TOKEN_BOOL: return CW_TYPE(BOOL);
     case CW_TOKEN_FLOAT: return CW_TYPE(FLOAT);
     case CW_TOKEN_DOUBLE: return CW_TYPE(DOUBLE);
-    case CW_TOKEN_CHAR: return words->is_unsigned ? CW_TYPE(UCHAR) : words->is_signed ? CW_TYPE(SCHAR) : CW_TYPE(CHAR);
-    default: return cw_basic_type((words->is_short ? CW_TYPE_SHORT : CW_TYPE_INT + 2 * words->longs) + words->is_unsigned);
+    case CW_TOKEN_CHAR:
+        return words->is_unsigned ? CW_TYPE(UCHAR) : words->is_signed ? CW_TYPE(SCHAR) : CW_TYPE(CHAR);
+    default:
+        return cw_basic_type((words->is_short ? CW_TYPE_SHORT : CW_TYPE_INT + 2 * words->longs) +
+                             words->is_unsigned);
     }
 }
 
@@ -271,7 +282,8 @@ static bool names_special_member(cw_checker *c, const cw_named *named)
     }
     const cw_scope *scope = named->qualifier ? named->qualifier : cw_declaring_scope(c->site.scope);
     cw_token_kind inside = c->site.token[1].kind;
-    return scope->kind == CW_SCOPE_CLASS && scope->entity->name == named->name && inside != CW_TOKEN_STAR && inside != CW_TOKEN_AMPERSAND;
+    return scope->kind == CW_SCOPE_CLASS && scope->entity->name == named->name && inside != CW_TOKEN_STAR &&
+           inside != CW_TOKEN_AMPERSAND;
 }
 
 // Returns NULL, with nothing read, before the name of a constructor, destructor or conversion.
@@ -298,7 +310,9 @@ static const cw_type *read_named_type(cw_checker *c, bool may_be_special)
         cw_fail_unknown(c, &named, "type");
     cw_use_readable(c, named.found.items[0]);
     if (cw_is_template_of(named.found.items[0], CW_ENTITY_RECORD))
-        return cw_new_pattern(c, (cw_pattern){.kind = CW_PATTERN_CLASS_TEMPLATE, .template = {.kind = CW_ARGUMENT_TEMPLATE, .entity = named.found.items[0]}});
+        return cw_new_pattern(
+            c, (cw_pattern){.kind = CW_PATTERN_CLASS_TEMPLATE,
+                            .template = {.kind = CW_ARGUMENT_TEMPLATE, .entity = named.found.items[0]}});
     CW_FAIL(c, named.at, "'%s' is not a type", named.name->text);
 }
 
@@ -306,7 +320,9 @@ static const cw_type *read_named_type(cw_checker *c, bool may_be_special)
 static const cw_type *read_auto(cw_checker *c)
 {
     const cw_token *token = cw_take(c);
-    cw_entity_list invented = c->site.scope->kind == CW_SCOPE_PARAMETERS ? cw_lookup(c, cw_invented_name(c, token), CW_SEEK_ANY) : (cw_entity_list){0};
+    cw_entity_list invented = c->site.scope->kind == CW_SCOPE_PARAMETERS
+                                  ? cw_lookup(c, cw_invented_name(c, token), CW_SEEK_ANY)
+                                  : (cw_entity_list){0};
     if (invented.count)
         return cw_bound_argument(c, (cw_binding *)invented.items[0]).type;
     return cw_new_pattern(c, (cw_pattern){.kind = CW_PATTERN_AUTO});
@@ -334,7 +350,9 @@ static const cw_type *read_other_type(cw_checker *c, cw_specifiers *specifiers, 
     case CW_TOKEN_AUTO: return read_auto(c);
     case CW_TOKEN_TYPEOF: return cw_read_decltype(c);
     case CW_TOKEN_OPERATOR: return NULL;
-    default: return cw_starts_name(c) || cw_peek(c) == CW_TOKEN_TYPENAME ? read_named_type(c, may_be_special) : NULL;
+    default:
+        return cw_starts_name(c) || cw_peek(c) == CW_TOKEN_TYPENAME ? read_named_type(c, may_be_special)
+                                                                    : NULL;
     }
 }
 
@@ -352,7 +370,9 @@ static cw_specifiers read_specifiers(cw_checker *c, bool may_be_special)
             if (kind == CW_TOKEN_EXTERN && cw_peek(c) == CW_TOKEN_STRING)
                 specifiers.says ^= CW_SAYS_EXTERN | (cw_take(c)->length == 3 ? CW_SAYS_EXTERN_C : 0);
         } else if (kind == CW_TOKEN_CONST || kind == CW_TOKEN_VOLATILE || kind == CW_TOKEN_RESTRICT) {
-            qualifiers |= kind == CW_TOKEN_CONST ? CW_CONST : kind == CW_TOKEN_VOLATILE ? CW_VOLATILE : CW_RESTRICT;
+            qualifiers |= kind == CW_TOKEN_CONST      ? CW_CONST
+                          : kind == CW_TOKEN_VOLATILE ? CW_VOLATILE
+                                                      : CW_RESTRICT;
             cw_take(c);
         } else if (is_basic_keyword(kind) && !specifiers.type) {
             add_basic_word(c, &words);
@@ -367,7 +387,9 @@ static cw_specifiers read_specifiers(cw_checker *c, bool may_be_special)
     if (words.at)
         specifiers.type = basic_type(c, &words);
     if (specifiers.type)
-        specifiers.type = cw_qualified(c->unit, specifiers.type, specifiers.type->kind == CW_TYPE_POINTER ? qualifiers : qualifiers & ~CW_RESTRICT);
+        specifiers.type =
+            cw_qualified(c->unit, specifiers.type,
+                         specifiers.type->kind == CW_TYPE_POINTER ? qualifiers : qualifiers & ~CW_RESTRICT);
     return specifiers;
 }
 

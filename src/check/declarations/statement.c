@@ -78,11 +78,14 @@ static void refuse_assembly(cw_checker *c)
     const cw_token *text = c->site.token;
     while (text->kind != CW_TOKEN_STRING && text->kind != CW_TOKEN_SEMICOLON && text->kind != CW_TOKEN_END)
         text++;
-    static const char *const amd_prefixes[] = {"\"v_", "\"s_", "\"ds_", "\"buffer_", "\"global_", "\"flat_", "\"\""};
+    static const char *const amd_prefixes[] = {"\"v_",      "\"s_",    "\"ds_", "\"buffer_",
+                                               "\"global_", "\"flat_", "\"\""};
     bool is_amds = false;
     for (int i = 0; i < CW_COUNT(amd_prefixes); i++)
-        is_amds |= text->kind == CW_TOKEN_STRING && strncmp(text->text, amd_prefixes[i], strlen(amd_prefixes[i])) == 0;
-    cw_fail_vendor_only(c, c->site.token, is_amds ? "inline assembly" : "inline PTX assembly", is_amds || c->site.is_builtin);
+        is_amds |= text->kind == CW_TOKEN_STRING &&
+                   strncmp(text->text, amd_prefixes[i], strlen(amd_prefixes[i])) == 0;
+    cw_fail_vendor_only(c, c->site.token, is_amds ? "inline assembly" : "inline PTX assembly",
+                        is_amds || c->site.is_builtin);
 }
 
 // A declaration or an expression, with its semicolon.
@@ -99,7 +102,8 @@ static void read_simple_statement(cw_checker *c, cw_node_list *statements)
         CW_FAIL(c, first, "device code cannot use exceptions");
     if (cw_accept(c, CW_TOKEN_SEMICOLON))
         return;
-    if (kind == CW_TOKEN_USING || kind == CW_TOKEN_NAMESPACE || kind == CW_TOKEN_STATIC_ASSERT || cw_starts_declaration(c)) {
+    if (kind == CW_TOKEN_USING || kind == CW_TOKEN_NAMESPACE || kind == CW_TOKEN_STATIC_ASSERT ||
+        cw_starts_declaration(c)) {
         cw_seek(c, first);
         cw_read_declaration(c, statements);
         return;
@@ -142,7 +146,8 @@ static cw_node *read_head(cw_checker *c, const cw_syntax *syntax, cw_node_list *
     return condition;
 }
 
-static cw_node *after_statements(cw_checker *c, const cw_syntax *syntax, cw_node_list statements, cw_node *last)
+static cw_node *after_statements(cw_checker *c, const cw_syntax *syntax, cw_node_list statements,
+                                 cw_node *last)
 {
     if (!statements.count)
         return last;
@@ -156,8 +161,11 @@ static cw_node *check_if(cw_checker *c, cw_syntax *syntax)
     cw_node *node = new_statement(c, CW_NODE_IF, syntax);
     node->condition = cw_condition(c, read_head(c, syntax, &before));
     if (syntax->first[1].kind == CW_TOKEN_CONSTEXPR) {
-        cw_syntax *taken = cw_require_integer(c, node->condition, "the condition of 'if constexpr'") ? syntax->body : syntax->otherwise;
-        return after_statements(c, syntax, before, taken ? check_arm(c, taken) : group(c, syntax, (cw_node_list){0}, false));
+        cw_syntax *taken = cw_require_integer(c, node->condition, "the condition of 'if constexpr'")
+                               ? syntax->body
+                               : syntax->otherwise;
+        return after_statements(c, syntax, before,
+                                taken ? check_arm(c, taken) : group(c, syntax, (cw_node_list){0}, false));
     }
     node->then = check_arm(c, syntax->body);
     node->otherwise = syntax->otherwise ? check_arm(c, syntax->otherwise) : NULL;
@@ -171,7 +179,8 @@ static cw_node *check_switch(cw_checker *c, cw_syntax *syntax)
     cw_node *value = cw_to_scalar(c, read_head(c, syntax, &before));
     if (!cw_is_integer(cw_underlying(value->type)))
         CW_FAIL(c, value->at, "cannot switch on a value of type '%s'", cw_spell(c, value->type));
-    cw_switch cases = {.type = cw_is_unscoped(value->type) ? cw_promoted_type_of(value) : cw_unqualified(c->unit, value->type)};
+    cw_switch cases = {.type = cw_is_unscoped(value->type) ? cw_promoted_type_of(value)
+                                                           : cw_unqualified(c->unit, value->type)};
     node->condition = cw_implicit_cast(c, value, cases.type);
     cw_switch *outer = c->site.frame->innermost_switch;
     c->site.frame->innermost_switch = &cases;
@@ -221,7 +230,8 @@ static cw_node *check_while(cw_checker *c, cw_syntax *syntax)
     return loop;
 }
 
-static cw_variable *declare_hidden(cw_checker *c, const cw_token *at, const char *name, const cw_type *type, cw_node *value, cw_node_list *statements)
+static cw_variable *declare_hidden(cw_checker *c, const cw_token *at, const char *name, const cw_type *type,
+                                   cw_node *value, cw_node_list *statements)
 {
     cw_node *declaration = cw_declare_local(c, &(cw_declarator){.type = type, .named.at = at}, value);
     declaration->variable->entity.name = cw_intern_string(c->unit, name);
@@ -245,7 +255,10 @@ static cw_node *step_through(cw_checker *c, cw_node *loop, cw_node *range, cw_no
     const cw_token *at = range->at;
     const cw_type *automatic = cw_new_pattern(c, (cw_pattern){.kind = CW_PATTERN_AUTO});
     if (range->kind != CW_NODE_VARIABLE)
-        range = cw_variable_value(c, at, declare_hidden(c, at, "range", cw_reference_to(c, automatic, CW_TYPE_RVALUE_REFERENCE), range, before));
+        range = cw_variable_value(c, at,
+                                  declare_hidden(c, at, "range",
+                                                 cw_reference_to(c, automatic, CW_TYPE_RVALUE_REFERENCE),
+                                                 range, before));
     cw_require_complete(c, at, range->type);
     cw_node_list start = {0};
     cw_node *element, *end;
@@ -258,10 +271,12 @@ static cw_node *step_through(cw_checker *c, cw_node *loop, cw_node *range, cw_no
         loop->start = start.items[0];
     } else {
         position = declare_hidden(c, at, "position", automatic, range_bound(c, range, "begin"), before);
-        end = cw_new_use(c->unit, at, declare_hidden(c, at, "end", automatic, range_bound(c, range, "end"), before));
+        end = cw_new_use(c->unit, at,
+                         declare_hidden(c, at, "end", automatic, range_bound(c, range, "end"), before));
         element = cw_unary(c, at, CW_TOKEN_STAR, cw_new_use(c->unit, at, position), false);
     }
-    loop->condition = cw_condition(c, cw_binary(c, at, loop->start ? CW_TOKEN_LESS : CW_TOKEN_NOT_EQUAL, cw_new_use(c->unit, at, position), end));
+    loop->condition = cw_condition(c, cw_binary(c, at, loop->start ? CW_TOKEN_LESS : CW_TOKEN_NOT_EQUAL,
+                                                cw_new_use(c->unit, at, position), end));
     loop->step = cw_unary(c, at, CW_TOKEN_INCREMENT, cw_new_use(c->unit, at, position), false);
     return element;
 }
@@ -288,7 +303,8 @@ static cw_node *check_range_for(cw_checker *c, cw_syntax *syntax, const cw_token
 
 static cw_node *check_for(cw_checker *c, cw_syntax *syntax)
 {
-    const cw_token *colon = find_in_head(syntax->head, CW_TOKEN_SEMICOLON) ? NULL : find_in_head(syntax->head, CW_TOKEN_COLON);
+    const cw_token *colon =
+        find_in_head(syntax->head, CW_TOKEN_SEMICOLON) ? NULL : find_in_head(syntax->head, CW_TOKEN_COLON);
     if (colon)
         return check_range_for(c, syntax, colon);
     cw_node *loop = new_statement(c, CW_NODE_FOR, syntax);
@@ -296,7 +312,8 @@ static cw_node *check_for(cw_checker *c, cw_syntax *syntax)
     cw_seek(c, syntax->head + 1);
     read_simple_statement(c, &start);
     if (start.count)
-        loop->start = group(c, &(cw_syntax){.first = syntax->head + 1, .last = c->site.token - 1}, start, false);
+        loop->start =
+            group(c, &(cw_syntax){.first = syntax->head + 1, .last = c->site.token - 1}, start, false);
     if (cw_peek(c) != CW_TOKEN_SEMICOLON)
         prologue = read_loop_condition(c, syntax, loop);
     cw_expect(c, CW_TOKEN_SEMICOLON);
@@ -330,7 +347,11 @@ static void read_case(cw_checker *c, cw_node *node, cw_switch *cases)
 
 static cw_node *check_labeled(cw_checker *c, cw_syntax *syntax)
 {
-    cw_node *node = cw_new_node(c->unit, syntax->kind == CW_SYNTAX_CASE ? CW_NODE_CASE : syntax->kind == CW_SYNTAX_DEFAULT ? CW_NODE_DEFAULT : CW_NODE_LABEL, cw_take(c), NULL);
+    cw_node *node = cw_new_node(c->unit,
+                                syntax->kind == CW_SYNTAX_CASE      ? CW_NODE_CASE
+                                : syntax->kind == CW_SYNTAX_DEFAULT ? CW_NODE_DEFAULT
+                                                                    : CW_NODE_LABEL,
+                                cw_take(c), NULL);
     cw_switch *cases = c->site.frame->innermost_switch;
     if (node->kind == CW_NODE_LABEL) {
         node->label = label_named(c, syntax->first);
@@ -358,18 +379,23 @@ static cw_node *check_labeled(cw_checker *c, cw_syntax *syntax)
 
 static bool is_movable_local(const cw_checker *c, const cw_node *value)
 {
-    return value->kind == CW_NODE_VARIABLE && cw_is_class(value) && value->variable->storage == CW_STORAGE_AUTOMATIC &&
-           value->variable->check->function == c->site.frame->function && !(value->type->qualifiers & CW_CONST);
+    return value->kind == CW_NODE_VARIABLE && cw_is_class(value) &&
+           value->variable->storage == CW_STORAGE_AUTOMATIC &&
+           value->variable->check->function == c->site.frame->function &&
+           !(value->type->qualifiers & CW_CONST);
 }
 
 static void deduce_result(cw_checker *c, const cw_token *at, cw_function *function, cw_node *value)
 {
     const cw_type *declared = function->check->declared_result;
-    const cw_type *type = !value || (value->type && value->type->kind == CW_TYPE_VOID) ? CW_TYPE(VOID) : cw_deduce_auto(c, declared, value);
+    const cw_type *type = !value || (value->type && value->type->kind == CW_TYPE_VOID)
+                              ? CW_TYPE(VOID)
+                              : cw_deduce_auto(c, declared, value);
     if (cw_has_auto(function->result))
         cw_settle_result(c, function, cw_unqualified(c->unit, type));
     else if (!cw_same_unqualified(type, function->result))
-        CW_FAIL(c, at, "this returns '%s', but an earlier return gave '%s'", cw_spell(c, type), cw_spell(c, function->result));
+        CW_FAIL(c, at, "this returns '%s', but an earlier return gave '%s'", cw_spell(c, type),
+                cw_spell(c, function->result));
 }
 
 static cw_node *check_return(cw_checker *c, cw_syntax *syntax)
@@ -383,8 +409,10 @@ static cw_node *check_return(cw_checker *c, cw_syntax *syntax)
         deduce_result(c, syntax->first, function, value);
     if (function->result->kind != CW_TYPE_VOID) {
         if (!value)
-            CW_FAIL(c, syntax->first, "'%s' must return a value of type '%s'", function->entity.name->text, cw_spell(c, function->result));
-        if (is_movable_local(c, value) && !cw_is_reference(function->result) && !value->type->record->is_trivially_copyable)
+            CW_FAIL(c, syntax->first, "'%s' must return a value of type '%s'", function->entity.name->text,
+                    cw_spell(c, function->result));
+        if (is_movable_local(c, value) && !cw_is_reference(function->result) &&
+            !value->type->record->is_trivially_copyable)
             value->category = CW_XVALUE;
         node->operand = cw_copy_initialize(c, function->result, value);
         return node;
@@ -410,14 +438,16 @@ static cw_node *check_jump(cw_checker *c, cw_syntax *syntax)
     }
     bool is_break = syntax->kind == CW_SYNTAX_BREAK;
     if (!frame->loop_depth && !(is_break && frame->innermost_switch))
-        CW_FAIL(c, syntax->first, is_break ? "'break' is outside any loop or switch" : "'continue' is outside any loop");
+        CW_FAIL(c, syntax->first,
+                is_break ? "'break' is outside any loop or switch" : "'continue' is outside any loop");
     return new_statement(c, is_break ? CW_NODE_BREAK : CW_NODE_CONTINUE, syntax);
 }
 
 void cw_check_jumps(cw_checker *c)
 {
     CW_EACH (jump, c->site.frame->jumps)
-        if (!jump->label->at && !c->site.frame->passed_through && !c->site.frame->function->check->problems.count)
+        if (!jump->label->at && !c->site.frame->passed_through &&
+            !c->site.frame->function->check->problems.count)
             CW_FAIL(c, jump->at, "there is no label named '%s'", jump->label->name->text);
 }
 
@@ -433,7 +463,8 @@ static cw_node *check_pragma(cw_checker *c, cw_syntax *syntax)
     const cw_token *name = cw_take(c);
     int unroll = cw_token_is(name, "nounroll") ? 1 : cw_token_is(name, "unroll") ? CW_UNROLL_FULLY : 0;
     // nvcc only warns of a count that it cannot use.
-    if (unroll == CW_UNROLL_FULLY && cw_peek(c) != CW_TOKEN_PRAGMA_END && cw_attempt(c, read_unroll_count, &unroll))
+    if (unroll == CW_UNROLL_FULLY && cw_peek(c) != CW_TOKEN_PRAGMA_END &&
+        cw_attempt(c, read_unroll_count, &unroll))
         unroll = 0;
     if (!syntax->body)
         return group(c, syntax, (cw_node_list){0}, false);

@@ -5,11 +5,13 @@
 
 static const cw_token *find_target_attribute(const cw_syntax *run)
 {
-    for (const cw_token *token = run->first; token < run->last && token->kind != CW_TOKEN_LBRACE; token = cw_token_after(token)) {
+    for (const cw_token *token = run->first; token < run->last && token->kind != CW_TOKEN_LBRACE;
+         token = cw_token_after(token)) {
         if (token->kind != CW_TOKEN_LBRACKET || token[1].kind != CW_TOKEN_LBRACKET)
             continue;
         for (const cw_token *inner = token + 2; inner < token[1].partner; inner = cw_token_after(inner))
-            if (cw_token_is(inner, "cw") && inner[1].kind == CW_TOKEN_SCOPE && cw_token_is(inner + 2, "target"))
+            if (cw_token_is(inner, "cw") && inner[1].kind == CW_TOKEN_SCOPE &&
+                cw_token_is(inner + 2, "target"))
                 return inner + 2;
     }
     return NULL;

@@ -25,7 +25,8 @@ static cw_storage storage_of(const cw_declarator *declarator, const cw_type *typ
 cw_variable *cw_new_declared_variable(cw_checker *c, const cw_declarator *declarator)
 {
     const cw_specifiers *specifiers = &declarator->specifiers;
-    cw_variable *variable = CW_NEW_ENTITY(c, cw_variable, VARIABLE, declarator->named.name, declarator->named.at);
+    cw_variable *variable =
+        CW_NEW_ENTITY(c, cw_variable, VARIABLE, declarator->named.name, declarator->named.at);
     variable->is_constexpr = specifiers->says & CW_SAYS_CONSTEXPR;
     variable->entity.type = cw_qualified(c->unit, declarator->type, variable->is_constexpr ? CW_CONST : 0);
     variable->alignment = specifiers->alignment;
@@ -52,8 +53,10 @@ static cw_node *read_value(cw_checker *c, cw_variable *variable, cw_node *given)
     const cw_type **type = &variable->entity.type;
     if (is_shared(variable)) {
         if (has_initializer(c))
-            CW_FAIL(c, at, "the __shared__ variable '%s' cannot have an initialiser", variable->entity.name->text);
-        cw_require_complete(c, at, variable->storage == CW_STORAGE_SHARED ? *type : cw_innermost_element(*type));
+            CW_FAIL(c, at, "the __shared__ variable '%s' cannot have an initialiser",
+                    variable->entity.name->text);
+        cw_require_complete(c, at,
+                            variable->storage == CW_STORAGE_SHARED ? *type : cw_innermost_element(*type));
         return NULL;
     }
     if (!given)
@@ -72,8 +75,12 @@ static void fold_static_value(cw_checker *c, cw_variable *variable, cw_node *val
     variable->value = cw_evaluate(c, value, &blocker);
     if (variable->value)
         return;
-    bool is_hosts = !(variable->check->says & (CW_SAYS_DEVICE | CW_SAYS_CONSTANT | CW_SAYS_CONSTEXPR)) && !variable->check->function;
-    cw_problem *problem = cw_new_error(c->unit, variable->entity.at, is_hosts ? "'%s' is a host variable, since its value is not a constant" : "the initial value of '%s' is not a constant", variable->entity.name->text);
+    bool is_hosts = !(variable->check->says & (CW_SAYS_DEVICE | CW_SAYS_CONSTANT | CW_SAYS_CONSTEXPR)) &&
+                    !variable->check->function;
+    cw_problem *problem = cw_new_error(c->unit, variable->entity.at,
+                                       is_hosts ? "'%s' is a host variable, since its value is not a constant"
+                                                : "the initial value of '%s' is not a constant",
+                                       variable->entity.name->text);
     cw_add_note(c->unit, problem, blocker->at, "%s", blocker->message);
     problem->is_vendor_only = blocker->is_vendor_only;
     cw_throw(c->unit, problem);
@@ -142,7 +149,9 @@ cw_variable *cw_declare_outer_variable(cw_checker *c, const cw_declarator *decla
     if (earlier) {
         if (variable->check->is_defined && (is_initialized || !earlier->check->is_defined)) {
             variable->entity.declarations = earlier->entity.declarations;
-            variable->storage = earlier->storage == CW_STORAGE_HOST || variable->storage != CW_STORAGE_HOST ? variable->storage : earlier->storage;
+            variable->storage = earlier->storage == CW_STORAGE_HOST || variable->storage != CW_STORAGE_HOST
+                                    ? variable->storage
+                                    : earlier->storage;
             *earlier = *variable;
         }
         cw_add_declaration(c, &earlier->entity);
@@ -166,9 +175,11 @@ static void declare_local_name(cw_checker *c, cw_entity *entity)
     cw_entity_list earlier = cw_earlier_declarations(c, scope, entity->name);
     if (!earlier.count && scope->parent->kind == CW_SCOPE_PARAMETERS)
         earlier = cw_earlier_declarations(c, scope->parent, entity->name);
-    bool may_repeat = entity->kind == CW_ENTITY_VARIABLE && ((cw_variable *)entity)->storage == CW_STORAGE_DYNAMIC_SHARED;
+    bool may_repeat =
+        entity->kind == CW_ENTITY_VARIABLE && ((cw_variable *)entity)->storage == CW_STORAGE_DYNAMIC_SHARED;
     if (earlier.count && earlier.items[0]->kind == CW_ENTITY_VARIABLE && !may_repeat) {
-        cw_problem *problem = cw_new_error(c->unit, entity->at, "'%s' is declared twice in this scope", entity->name->text);
+        cw_problem *problem =
+            cw_new_error(c->unit, entity->at, "'%s' is declared twice in this scope", entity->name->text);
         cw_add_note(c->unit, problem, earlier.items[0]->at, "it was first declared here");
         cw_throw(c->unit, problem);
     }
@@ -180,7 +191,8 @@ static void extend_temporaries(cw_checker *c, const cw_type *type, cw_node *valu
 {
     if (cw_is_reference(type) || cw_initializer_list_element(type)) {
         cw_node *node = value->kind == CW_NODE_LIST ? value->list.items[0] : value;
-        while (node->kind == CW_NODE_CAST || node->kind == CW_NODE_ADDRESS || node->kind == CW_NODE_MEMBER || node->kind == CW_NODE_DECAY || node->kind == CW_NODE_INDEX || node->kind == CW_NODE_COMMA)
+        while (node->kind == CW_NODE_CAST || node->kind == CW_NODE_ADDRESS || node->kind == CW_NODE_MEMBER ||
+               node->kind == CW_NODE_DECAY || node->kind == CW_NODE_INDEX || node->kind == CW_NODE_COMMA)
             node = node->kind == CW_NODE_COMMA ? node->right : node->operand;
         if (node->kind == CW_NODE_TEMPORARY) {
             node->is_extended = true;
@@ -188,7 +200,11 @@ static void extend_temporaries(cw_checker *c, const cw_type *type, cw_node *valu
         }
     } else if (value->kind == CW_NODE_LIST) {
         CW_EACH (item, value->list)
-            extend_temporaries(c, type->kind == CW_TYPE_ARRAY ? type->base : type->record->is_union ? value->field->entity.type : type->record->fields.items[item_index]->entity.type, item);
+            extend_temporaries(c,
+                               type->kind == CW_TYPE_ARRAY ? type->base
+                               : type->record->is_union    ? value->field->entity.type
+                                                        : type->record->fields.items[item_index]->entity.type,
+                               item);
     }
 }
 
@@ -206,7 +222,8 @@ static cw_node *initialize_local(cw_checker *c, cw_variable *variable, cw_node *
         extend_temporaries(c, type, value);
         variable->written_value = value;
         if (variable->is_constexpr)
-            variable->value = cw_require_constant(c, value, cw_format(c->arena, "the value of '%s'", variable->entity.name->text));
+            variable->value = cw_require_constant(
+                c, value, cw_format(c->arena, "the value of '%s'", variable->entity.name->text));
         else if (type->qualifiers == CW_CONST && (cw_is_arithmetic(type) || type->kind == CW_TYPE_ENUM))
             variable->value = cw_evaluate(c, value, NULL);
     }
@@ -217,9 +234,11 @@ cw_node *cw_declare_local(cw_checker *c, const cw_declarator *declarator, cw_nod
 {
     cw_variable *variable = cw_new_declared_variable(c, declarator);
     if (!variable->check->is_defined && !is_shared(variable)) {
-        cw_variable *outer = earlier_variable(c, cw_enclosing_namespace(c->site.scope), variable->entity.name);
+        cw_variable *outer =
+            earlier_variable(c, cw_enclosing_namespace(c->site.scope), variable->entity.name);
         if (!outer)
-            CW_FAIL(c, variable->entity.at, "'%s' is declared extern, and defined nowhere before it", variable->entity.name->text);
+            CW_FAIL(c, variable->entity.at, "'%s' is declared extern, and defined nowhere before it",
+                    variable->entity.name->text);
         declare_local_name(c, &outer->entity);
         cw_node *nothing = cw_new_node(c->unit, CW_NODE_BLOCK, variable->entity.at, NULL);
         nothing->is_transparent = true;
@@ -263,7 +282,10 @@ static int64_t tuple_size(cw_checker *c, const cw_token *at, const cw_type *type
 static cw_node *bind_tuple_element(cw_checker *c, const cw_token *name, cw_variable *whole, int index)
 {
     cw_template_argument argument = {.kind = CW_ARGUMENT_VALUE, .type = CW_TYPE(ULONG), .value = index};
-    cw_named get = {.at = name, .name = cw_intern_string(c->unit, "get"), .has_arguments = true, .arguments = {&argument, 1, 1}};
+    cw_named get = {.at = name,
+                    .name = cw_intern_string(c->unit, "get"),
+                    .has_arguments = true,
+                    .arguments = {&argument, 1, 1}};
     cw_call call = {.at = name, .name = get.name, .named = &get, .object = cw_variable_value(c, name, whole)};
     call.candidates = cw_lookup_in(c, call.object->type->record->check->scope, get.name, CW_SEEK_ANY);
     if (!call.candidates.count) {
@@ -273,15 +295,19 @@ static cw_node *bind_tuple_element(cw_checker *c, const cw_token *name, cw_varia
     }
     cw_node *element = cw_call_function(c, name, cw_require_overload(c, &call), call.object, call.arguments);
     cw_declarator declarator = {.named = {.at = name, .name = name->name}};
-    declarator.type = element->category == CW_LVALUE ? cw_reference_to(c, element->type, CW_TYPE_REFERENCE) : element->type;
+    declarator.type =
+        element->category == CW_LVALUE ? cw_reference_to(c, element->type, CW_TYPE_REFERENCE) : element->type;
     return cw_declare_local(c, &declarator, element);
 }
 
-static cw_variable *declare_whole(cw_checker *c, const cw_specifiers *specifiers, cw_node *initializer, cw_node_list *statements)
+static cw_variable *declare_whole(cw_checker *c, const cw_specifiers *specifiers, cw_node *initializer,
+                                  cw_node_list *statements)
 {
     cw_declarator declarator = {.specifiers = *specifiers, .type = specifiers->type};
     if (cw_peek(c) != CW_TOKEN_LBRACKET)
-        declarator.type = cw_reference_to(c, declarator.type, cw_take(c)->kind == CW_TOKEN_AND ? CW_TYPE_RVALUE_REFERENCE : CW_TYPE_REFERENCE);
+        declarator.type =
+            cw_reference_to(c, declarator.type,
+                            cw_take(c)->kind == CW_TOKEN_AND ? CW_TYPE_RVALUE_REFERENCE : CW_TYPE_REFERENCE);
     declarator.named.at = c->site.token;
     cw_seek(c, cw_token_after(c->site.token));
     if (!initializer) {
@@ -294,7 +320,8 @@ static cw_variable *declare_whole(cw_checker *c, const cw_specifiers *specifiers
     whole->entity.name = cw_intern_string(c->unit, "parts");
     whole->is_synthetic = true;
     if (initializer->type && initializer->type->kind == CW_TYPE_ARRAY && !cw_is_reference(declarator.type)) {
-        whole->entity.type = cw_qualified(c->unit, cw_unqualified(c->unit, initializer->type), declarator.type->qualifiers);
+        whole->entity.type =
+            cw_qualified(c->unit, cw_unqualified(c->unit, initializer->type), declarator.type->qualifiers);
         CW_PUSH(c->arena, *statements, cw_new_declare(c->unit, whole, cw_copy_object(c, initializer)));
     } else {
         CW_PUSH(c->arena, *statements, initialize_local(c, whole, initializer));
@@ -302,7 +329,8 @@ static cw_variable *declare_whole(cw_checker *c, const cw_specifiers *specifiers
     return whole;
 }
 
-void cw_read_structured_binding(cw_checker *c, const cw_specifiers *specifiers, cw_node *initializer, cw_node_list *statements)
+void cw_read_structured_binding(cw_checker *c, const cw_specifiers *specifiers, cw_node *initializer,
+                                cw_node_list *statements)
 {
     const cw_token *open = c->site.token + (cw_peek(c) != CW_TOKEN_LBRACKET);
     cw_variable *whole = declare_whole(c, specifiers, initializer, statements);
@@ -310,9 +338,13 @@ void cw_read_structured_binding(cw_checker *c, const cw_specifiers *specifiers, 
     cw_require_complete(c, open, type);
     cw_record *record = type->record ? class_with_fields(type->record) : NULL;
     int64_t tuple = tuple_size(c, open, type);
-    int64_t count = tuple >= 0 ? tuple : record ? record->fields.count : type->kind == CW_TYPE_ARRAY ? type->length : 0;
+    int64_t count = tuple >= 0                    ? tuple
+                    : record                      ? record->fields.count
+                    : type->kind == CW_TYPE_ARRAY ? type->length
+                                                  : 0;
     if (count != (open->partner - open) / 2)
-        CW_FAIL(c, open, "'%s' has %d parts, but %d names are given", cw_spell(c, type), (int)count, (int)(open->partner - open) / 2);
+        CW_FAIL(c, open, "'%s' has %d parts, but %d names are given", cw_spell(c, type), (int)count,
+                (int)(open->partner - open) / 2);
     for (int i = 0; i < count; i++) {
         const cw_token *name = &open[1 + 2 * (ptrdiff_t)i];
         if (name->kind != CW_TOKEN_NAME)

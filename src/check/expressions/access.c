@@ -4,7 +4,8 @@
 cw_node *cw_new_overloads(cw_checker *c, const cw_named *named, cw_node *object)
 {
     cw_node *node = cw_new_node(c->unit, CW_NODE_OVERLOADS, named->at, NULL);
-    node->overloads = cw_copy(c->arena, &(cw_overloads){.named = *named, .object = object}, sizeof(cw_overloads));
+    node->overloads =
+        cw_copy(c->arena, &(cw_overloads){.named = *named, .object = object}, sizeof(cw_overloads));
     return node;
 }
 
@@ -25,7 +26,8 @@ static cw_node *outer_local_value(cw_checker *c, const cw_token *at, cw_variable
     if (value)
         return value;
     if (!variable->value)
-        CW_FAIL(c, at, "'%s' belongs to an enclosing function, and is not captured", variable->entity.name->text);
+        CW_FAIL(c, at, "'%s' belongs to an enclosing function, and is not captured",
+                variable->entity.name->text);
     value = cw_copy_tree(c->unit, variable->value);
     value->at = at;
     value->is_literal = false;
@@ -35,8 +37,11 @@ static cw_node *outer_local_value(cw_checker *c, const cw_token *at, cw_variable
 static void require_on_device(cw_checker *c, const cw_token *at, cw_variable *variable)
 {
     if (variable->storage == CW_STORAGE_HOST) {
-        cw_problem *problem = cw_new_error(c->unit, at, "'%s' is a host variable, which device code cannot use", variable->entity.name->text);
-        cw_add_note(c->unit, problem, variable->entity.at, "mark it __device__ or __constant__, or pass it as an argument");
+        cw_problem *problem =
+            cw_new_error(c->unit, at, "'%s' is a host variable, which device code cannot use",
+                         variable->entity.name->text);
+        cw_add_note(c->unit, problem, variable->entity.at,
+                    "mark it __device__ or __constant__, or pass it as an argument");
         cw_throw(c->unit, problem);
     }
     if (variable->storage == CW_STORAGE_READ_ONLY && !variable->check->is_defined)
@@ -46,15 +51,17 @@ static void require_on_device(cw_checker *c, const cw_token *at, cw_variable *va
 cw_node *cw_variable_value(cw_checker *c, const cw_token *at, cw_variable *variable)
 {
     cw_rely_on(c, &variable->entity);
-    if (variable->entity.is_builtin && cw_find_attribute(&variable->entity, "intrinsic"))
-        return cw_index_variable(c, at, variable);
+    cw_node *indices = cw_index_variable(c, at, variable);
+    if (indices)
+        return indices;
     if (variable->storage != CW_STORAGE_HOST || c->site.is_unevaluated)
         cw_resolve_variable(c, variable);
     cw_refuse_vendor_type(c, variable->entity.type);
     if (!c->site.is_unevaluated) {
         require_on_device(c, at, variable);
         const cw_function *owner = variable->check ? variable->check->function : NULL;
-        if (variable->storage == CW_STORAGE_AUTOMATIC && owner && c->site.frame && owner != c->site.frame->function)
+        if (variable->storage == CW_STORAGE_AUTOMATIC && owner && c->site.frame &&
+            owner != c->site.frame->function)
             return outer_local_value(c, at, variable);
     }
     return cw_referred(c, variable->entity.type, cw_new_use(c->unit, at, variable));
@@ -84,16 +91,24 @@ static cw_node *binding_value(cw_checker *c, const cw_token *at, const cw_bindin
     cw_node *whole = cw_variable_value(c, at, binding->whole);
     if (binding->field)
         return cw_field_value(c, whole, binding->field);
-    return cw_builtin_binary(c, at, CW_TOKEN_LBRACKET, whole, cw_new_integer(c->unit, at, CW_TYPE(INT), binding->element));
+    return cw_builtin_binary(c, at, CW_TOKEN_LBRACKET, whole,
+                             cw_new_integer(c->unit, at, CW_TYPE(INT), binding->element));
 }
 
 // Members
+
+bool cw_is_index_variable(const cw_node *node)
+{
+    return node->kind == CW_NODE_LIST && node->list.count == 3 &&
+           node->list.items[0]->kind == CW_NODE_THREAD_INDEX && node->list.items[0]->at == node->at;
+}
 
 // The base or anonymous member through which `record` holds a part of class `part`, or NULL.
 static cw_field *step_toward(const cw_record *record, const cw_record *part)
 {
     CW_EACH (field, record->fields) {
-        const cw_record *inner = field->is_base || cw_is_anonymous_member(field) ? field->entity.type->record : NULL;
+        const cw_record *inner =
+            field->is_base || cw_is_anonymous_member(field) ? field->entity.type->record : NULL;
         if (inner && (inner == part || step_toward(inner, part)))
             return field;
     }
@@ -112,7 +127,8 @@ cw_node *cw_to_base(cw_checker *c, cw_node *object, const cw_record *base)
     while (object->type->record != base) {
         cw_field *field = step_toward(object->type->record, base);
         if (!field)
-            CW_FAIL(c, object->at, "'%s' is not a base of '%s'", cw_entity_text(c->unit, &base->entity), cw_spell(c, object->type));
+            CW_FAIL(c, object->at, "'%s' is not a base of '%s'", cw_entity_text(c->unit, &base->entity),
+                    cw_spell(c, object->type));
         object = cw_new_member(c->unit, object, field);
         object->is_implicit = true;
     }
@@ -121,11 +137,12 @@ cw_node *cw_to_base(cw_checker *c, cw_node *object, const cw_record *base)
 
 cw_node *cw_field_value(cw_checker *c, cw_node *object, cw_field *field)
 {
-    cw_node *axis = cw_index_axis(object, field);
-    if (axis)
-        return axis;
+    if (cw_is_index_variable(object))
+        return object->list.items[field->offset / cw_size_of(field->entity.type)];
     cw_node *member = cw_new_member(c->unit, cw_to_base(c, object, (cw_record *)field->entity.parent), field);
-    return cw_is_reference(field->entity.type) ? cw_referred(c, cw_reference_to(c, field->entity.type->base, CW_TYPE_REFERENCE), member) : member;
+    return cw_is_reference(field->entity.type)
+               ? cw_referred(c, cw_reference_to(c, field->entity.type->base, CW_TYPE_REFERENCE), member)
+               : member;
 }
 
 cw_node *cw_this(cw_checker *c, const cw_token *at)
@@ -146,8 +163,10 @@ static cw_node *own_field_value(cw_checker *c, const cw_token *at, cw_field *fie
     const cw_type *class = field->entity.parent->type;
     cw_node *self = c->site.is_unevaluated ? NULL : cw_this(c, at);
     if (c->site.is_unevaluated) {
-        unsigned qualifiers = c->site.frame && c->site.frame->self ? c->site.frame->self->entity.type->base->qualifiers : 0;
-        self = cw_new_integer(c->unit, at, cw_pointer_to(c->unit, cw_qualified(c->unit, class, qualifiers)), 0);
+        unsigned qualifiers =
+            c->site.frame && c->site.frame->self ? c->site.frame->self->entity.type->base->qualifiers : 0;
+        self =
+            cw_new_integer(c->unit, at, cw_pointer_to(c->unit, cw_qualified(c->unit, class, qualifiers)), 0);
     }
     if (!self)
         CW_FAIL(c, at, "the member '%s' is used without an object", field->entity.name->text);
@@ -181,7 +200,8 @@ cw_node *cw_name_value(cw_checker *c, const cw_named *named)
 static bool find_effect(void *found, cw_node *node)
 {
     cw_node_kind kind = node->kind;
-    *(bool *)found |= kind == CW_NODE_CALL || kind == CW_NODE_CONSTRUCT || kind == CW_NODE_ASSIGN || kind == CW_NODE_COMPOUND || kind == CW_NODE_STEP;
+    *(bool *)found |= kind == CW_NODE_CALL || kind == CW_NODE_CONSTRUCT || kind == CW_NODE_ASSIGN ||
+                      kind == CW_NODE_COMPOUND || kind == CW_NODE_STEP;
     return !*(bool *)found;
 }
 
@@ -201,7 +221,8 @@ static cw_node *read_destructor_call(cw_checker *c, cw_node *object)
     cw_expect(c, CW_TOKEN_LPAREN);
     cw_expect(c, CW_TOKEN_RPAREN);
     cw_function *destructor = cw_is_class(object) ? object->type->record->destructor : NULL;
-    return destructor ? cw_call_function(c, at, destructor, object, (cw_node_list){0}) : cw_new_cast(c->unit, CW_TYPE(VOID), object);
+    return destructor ? cw_call_function(c, at, destructor, object, (cw_node_list){0})
+                      : cw_new_cast(c->unit, CW_TYPE(VOID), object);
 }
 
 cw_node *cw_read_member(cw_checker *c, cw_node *object)
@@ -213,7 +234,8 @@ cw_node *cw_read_member(cw_checker *c, cw_node *object)
     if (cw_peek(c) == CW_TOKEN_TILDE)
         return read_destructor_call(c, object);
     if (!cw_is_class(object))
-        CW_FAIL(c, at - 1, "'%s' has no members%s", cw_spell(c, object->type), object->type->kind == CW_TYPE_POINTER ? "; did you mean '->'?" : "");
+        CW_FAIL(c, at - 1, "'%s' has no members%s", cw_spell(c, object->type),
+                object->type->kind == CW_TYPE_POINTER ? "; did you mean '->'?" : "");
     cw_record *record = object->type->record;
     if (at->kind == CW_TOKEN_OPERATOR)
         cw_declare_implicit_members(c, record);
@@ -236,18 +258,22 @@ cw_node *cw_read_member(cw_checker *c, cw_node *object)
 const cw_type *cw_declared_type(cw_checker *c, const cw_node *expression)
 {
     if (!expression->type) {
-        cw_function *function = expression->kind == CW_NODE_OVERLOADS ? cw_function_of_type(c, expression->overloads, NULL) : NULL;
+        cw_function *function = expression->kind == CW_NODE_OVERLOADS
+                                    ? cw_function_of_type(c, expression->overloads, NULL)
+                                    : NULL;
         if (!function)
             CW_FAIL(c, expression->at, "this has no type of its own");
         const cw_type *pointer = cw_function_address(c, expression->at, function)->type;
         return expression->overloads->is_address ? pointer : pointer->base;
     }
-    const cw_node *named = expression->kind == CW_NODE_DEREFERENCE && expression->is_implicit ? expression->operand : expression;
+    const cw_node *named =
+        expression->kind == CW_NODE_DEREFERENCE && expression->is_implicit ? expression->operand : expression;
     if (!expression->is_parenthesized && named->kind == CW_NODE_VARIABLE)
         return named->variable->entity.type;
     if (!expression->is_parenthesized && named->kind == CW_NODE_MEMBER)
         return named->field->entity.type;
     if (expression->category == CW_PRVALUE || expression->kind == CW_NODE_TEMPORARY)
         return expression->type;
-    return cw_reference_to(c, expression->type, expression->category == CW_LVALUE ? CW_TYPE_REFERENCE : CW_TYPE_RVALUE_REFERENCE);
+    return cw_reference_to(c, expression->type,
+                           expression->category == CW_LVALUE ? CW_TYPE_REFERENCE : CW_TYPE_RVALUE_REFERENCE);
 }

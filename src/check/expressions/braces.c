@@ -12,13 +12,15 @@ typedef struct supply {
 const cw_type *cw_initializer_list_element(const cw_type *type)
 {
     const cw_entity *entity = type->record ? &type->record->entity : NULL;
-    bool is_list = entity && entity->is_builtin && entity->is_instance && strcmp(entity->name->text, "initializer_list") == 0;
+    bool is_list = entity && entity->is_builtin && entity->is_instance &&
+                   strcmp(entity->name->text, "initializer_list") == 0;
     return is_list ? entity->arguments.items[0].type : NULL;
 }
 
 static bool is_aggregate(cw_checker *c, const cw_type *type)
 {
-    return type->kind == CW_TYPE_ARRAY || (type->record && cw_is_complete(c, type) && type->record->check->is_aggregate);
+    return type->kind == CW_TYPE_ARRAY ||
+           (type->record && cw_is_complete(c, type) && type->record->check->is_aggregate);
 }
 
 static bool is_designated(const cw_node *item)
@@ -41,8 +43,9 @@ static cw_node *fill_aggregate(cw_checker *c, const cw_type *type, supply *s, bo
 static cw_node *take(cw_checker *c, const cw_type *type, supply *s)
 {
     cw_node *item = next_item(s);
-    bool is_whole = item->kind == CW_NODE_BRACES || cw_is_string_for(type, item) || !is_aggregate(c, type) ||
-                    (type->record && cw_is_class(item) && cw_classify(c, item, type, true).rank != CW_IMPOSSIBLE);
+    bool is_whole =
+        item->kind == CW_NODE_BRACES || cw_is_string_for(type, item) || !is_aggregate(c, type) ||
+        (type->record && cw_is_class(item) && cw_classify(c, item, type, true).rank != CW_IMPOSSIBLE);
     if (!is_whole)
         return fill_aggregate(c, type, s, false);
     s->next++;
@@ -83,7 +86,9 @@ static bool find_use(void *state, cw_node *node)
 static cw_node *default_in(cw_checker *c, cw_node *list, cw_field *field)
 {
     cw_record *record = list->type->record;
-    cw_variable *self = list->variable ? list->variable : cw_new_variable(c->unit, list->at, "self", cw_pointer_to(c->unit, record->entity.type));
+    cw_variable *self = list->variable ? list->variable
+                                       : cw_new_variable(c->unit, list->at, "self",
+                                                         cw_pointer_to(c->unit, record->entity.type));
     cw_node *value = cw_default_field(c, list->at, record, field, self);
     use_search search = {self, false};
     cw_walk(c->unit, value, find_use, &search);
@@ -105,7 +110,8 @@ static cw_node *take_for_field(cw_checker *c, const cw_field *field, supply *s, 
         return NULL;
     if (!is_designated(item))
         return take(c, field->entity.type, s);
-    if (has_own_braces && cw_is_anonymous_member(field) && cw_map_get(&field->entity.type->record->check->scope->symbols, item->at->name))
+    if (has_own_braces && cw_is_anonymous_member(field) &&
+        cw_map_get(&field->entity.type->record->check->scope->symbols, item->at->name))
         return fill_aggregate(c, field->entity.type, s, true);
     if (!has_own_braces || item->at->name != field->entity.name)
         return NULL;
@@ -116,7 +122,9 @@ static cw_node *take_for_field(cw_checker *c, const cw_field *field, supply *s, 
 static cw_node *fill_union(cw_checker *c, cw_node *list, supply *s, bool has_own_braces)
 {
     CW_EACH (field, list->type->record->fields) {
-        cw_node *value = next_item(s) ? take_for_field(c, field, s, has_own_braces) : field->initializer ? default_in(c, list, field) : NULL;
+        cw_node *value = next_item(s)         ? take_for_field(c, field, s, has_own_braces)
+                         : field->initializer ? default_in(c, list, field)
+                                              : NULL;
         if (value) {
             list->field = field;
             list->list = cw_one_node(c, value);
@@ -131,7 +139,8 @@ static cw_node *fill_aggregate(cw_checker *c, const cw_type *type, supply *s, bo
     const cw_token *at = s->braces->at;
     cw_guard_stack(c->unit, at);
     const cw_type *element = cw_innermost_element(type);
-    bool is_plain = !element->record || (element->record->check->is_trivial[CW_DEFAULT_CONSTRUCTOR] && !element->record->check->has_fixed_field);
+    bool is_plain = !element->record || (element->record->check->is_trivial[CW_DEFAULT_CONSTRUCTOR] &&
+                                         !element->record->check->has_fixed_field);
     if (!next_item(s) && is_plain && type->length >= 0)
         return cw_new_node(c->unit, CW_NODE_ZERO, at, type);
     if (type->kind == CW_TYPE_ARRAY)
@@ -141,7 +150,10 @@ static cw_node *fill_aggregate(cw_checker *c, const cw_type *type, supply *s, bo
         return fill_union(c, list, s, has_own_braces);
     CW_EACH (field, type->record->fields) {
         cw_node *value = take_for_field(c, field, s, has_own_braces);
-        CW_PUSH(c->arena, list->list, value ? value : field->initializer ? default_in(c, list, field) : from_nothing(c, at, field->entity.type));
+        CW_PUSH(c->arena, list->list,
+                value                ? value
+                : field->initializer ? default_in(c, list, field)
+                                     : from_nothing(c, at, field->entity.type));
     }
     return list;
 }
@@ -154,7 +166,8 @@ cw_node *cw_construct_inherited(cw_checker *c, const cw_token *at, cw_record *re
     CW_EACH (field, record->fields) {
         const cw_type *type = field->entity.type;
         bool is_built = field->is_base && cw_base_depth(c, type->record, base->type->record) >= 0;
-        cw_node *value = is_built ? cw_construct_inherited(c, at, type->record, base) : default_in(c, list, field);
+        cw_node *value =
+            is_built ? cw_construct_inherited(c, at, type->record, base) : default_in(c, list, field);
         CW_PUSH(c->arena, list->list, value ? value : cw_value_initialize(c, at, type));
     }
     return list;
@@ -164,10 +177,13 @@ static cw_node *make_initializer_list(cw_checker *c, const cw_type *type, cw_nod
 {
     const cw_type *element = cw_qualified(c->unit, cw_initializer_list_element(type), CW_CONST);
     cw_node *list = cw_new_node(c->unit, CW_NODE_LIST, braces->at, cw_unqualified(c->unit, type));
-    cw_node *array = cw_new_node(c->unit, CW_NODE_LIST, braces->at, cw_array_of(c->unit, element, braces->list.count));
+    cw_node *array =
+        cw_new_node(c->unit, CW_NODE_LIST, braces->at, cw_array_of(c->unit, element, braces->list.count));
     CW_EACH (item, braces->list)
         CW_PUSH(c->arena, array->list, cw_copy_initialize(c, element, item));
-    CW_PUSH(c->arena, list->list, array->list.count ? cw_value(c, array) : cw_new_integer(c->unit, braces->at, cw_pointer_to(c->unit, element), 0));
+    CW_PUSH(c->arena, list->list,
+            array->list.count ? cw_value(c, array)
+                              : cw_new_integer(c->unit, braces->at, cw_pointer_to(c->unit, element), 0));
     CW_PUSH(c->arena, list->list, cw_new_integer(c->unit, braces->at, CW_TYPE(ULONG), array->list.count));
     return list;
 }
@@ -193,7 +209,8 @@ static cw_node *construct_from_list(cw_checker *c, const cw_type *type, cw_node 
     CW_EACH (constructor, call.candidates)
         if (takes_initializer_list(c, constructor))
             CW_PUSH(c->arena, whole.candidates, constructor);
-    bool is_default = !braces->list.count && (type->record->check->specials[CW_DEFAULT_CONSTRUCTOR] || !whole.candidates.count);
+    bool is_default = !braces->list.count &&
+                      (type->record->check->specials[CW_DEFAULT_CONSTRUCTOR] || !whole.candidates.count);
     if (is_default)
         return cw_value_initialize(c, braces->at, type);
     cw_function *chosen = cw_choose_overload(c, &whole);
@@ -206,7 +223,8 @@ static cw_node *initialize_aggregate(cw_checker *c, const cw_type *type, cw_node
     cw_node *node = fill_aggregate(c, type, &s, true);
     const cw_node *extra = next_item(&s);
     if (extra && is_designated(extra))
-        CW_FAIL(c, extra->at, "'%s' is not the name of a later member of '%s'", extra->at->name->text, cw_spell(c, type));
+        CW_FAIL(c, extra->at, "'%s' is not the name of a later member of '%s'", extra->at->name->text,
+                cw_spell(c, type));
     if (extra)
         CW_FAIL(c, extra->at, "too many values for '%s'", cw_spell(c, type));
     node->first = braces->first;
@@ -219,7 +237,8 @@ cw_node *cw_list_initialize(cw_checker *c, const cw_type *type, cw_node *braces,
     if (cw_is_reference(type))
         return cw_copy_initialize(c, type, braces);
     cw_require_complete(c, braces->at, type->kind == CW_TYPE_ARRAY ? type->base : type);
-    cw_node *only = braces->list.count == 1 && !is_designated(braces->list.items[0]) ? braces->list.items[0] : NULL;
+    cw_node *only =
+        braces->list.count == 1 && !is_designated(braces->list.items[0]) ? braces->list.items[0] : NULL;
     bool is_copy = only && cw_is_class(only) && cw_is_reference_related(c, type, only->type);
     if (cw_initializer_list_element(type) && !is_copy)
         return make_initializer_list(c, type, braces);
@@ -227,11 +246,14 @@ cw_node *cw_list_initialize(cw_checker *c, const cw_type *type, cw_node *braces,
         return initialize_aggregate(c, type, braces);
     CW_EACH (item, braces->list)
         if (is_designated(item))
-            CW_FAIL(c, item->at, "'%s' is no aggregate, so its members cannot be named here", cw_spell(c, type));
+            CW_FAIL(c, item->at, "'%s' is no aggregate, so its members cannot be named here",
+                    cw_spell(c, type));
     if (type->record && !is_copy)
         return construct_from_list(c, type, braces);
     // `E{1}` is allowed for an enum with a fixed type.
-    if (only && is_direct && type->kind == CW_TYPE_ENUM && type->enumeration->is_fixed && only->type && cw_is_unscoped(only->type))
+    if (only && is_direct && type->kind == CW_TYPE_ENUM && type->enumeration->is_fixed && only->type &&
+        cw_is_unscoped(only->type))
         return cw_implicit_cast(c, only, type);
-    return only && !is_direct ? cw_copy_initialize(c, type, only) : cw_direct_initialize(c, braces->at, type, braces->list);
+    return only && !is_direct ? cw_copy_initialize(c, type, only)
+                              : cw_direct_initialize(c, braces->at, type, braces->list);
 }

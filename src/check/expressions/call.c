@@ -38,7 +38,8 @@ static cw_node *promote_argument(cw_checker *c, cw_node *argument)
     cw_node *value = cw_value(c, argument);
     if (!cw_is_scalar(value->type))
         return value;
-    return cw_implicit_cast(c, value, value->type->kind == CW_TYPE_FLOAT ? CW_TYPE(DOUBLE) : cw_promoted_type_of(value));
+    return cw_implicit_cast(
+        c, value, value->type->kind == CW_TYPE_FLOAT ? CW_TYPE(DOUBLE) : cw_promoted_type_of(value));
 }
 
 static cw_node_list convert_arguments(cw_checker *c, const cw_type *signature, cw_node_list arguments)
@@ -46,12 +47,15 @@ static cw_node_list convert_arguments(cw_checker *c, const cw_type *signature, c
     cw_node_list passed = {0};
     CW_EACH (argument, arguments) {
         bool is_extra = argument_index >= signature->parameters.count;
-        CW_PUSH(c->arena, passed, is_extra ? promote_argument(c, argument) : cw_copy_initialize(c, signature->parameters.items[argument_index], argument));
+        CW_PUSH(c->arena, passed,
+                is_extra ? promote_argument(c, argument)
+                         : cw_copy_initialize(c, signature->parameters.items[argument_index], argument));
     }
     return passed;
 }
 
-cw_node_list cw_pass_arguments(cw_checker *c, const cw_token *at, cw_function *function, cw_node_list arguments)
+cw_node_list cw_pass_arguments(cw_checker *c, const cw_token *at, cw_function *function,
+                               cw_node_list arguments)
 {
     use_function(c, at, function);
     cw_node_list passed = convert_arguments(c, function->entity.type, arguments);
@@ -67,7 +71,8 @@ static cw_node *new_call(cw_checker *c, const cw_token *at, const cw_type *resul
     return cw_new_node(c->unit, CW_NODE_CALL, at, cw_stored_type(c->unit, result));
 }
 
-cw_node *cw_call_function(cw_checker *c, const cw_token *at, cw_function *function, cw_node *object, cw_node_list arguments)
+cw_node *cw_call_function(cw_checker *c, const cw_token *at, cw_function *function, cw_node *object,
+                          cw_node_list arguments)
 {
     if (function->is_kernel)
         CW_FAIL(c, at, "'%s' is a kernel, so it can be launched but not called", function->entity.name->text);
@@ -83,8 +88,11 @@ cw_node *cw_call_function(cw_checker *c, const cw_token *at, cw_function *functi
     call->function = function;
     call->is_virtual = function->is_virtual;
     if (function->is_method) {
-        call->is_virtual &= object->kind == CW_NODE_DEREFERENCE || object->kind == CW_NODE_MEMBER || object->kind == CW_NODE_CONDITIONAL || object->kind == CW_NODE_COMMA;
-        CW_PUSH(c->arena, call->list, cw_implicit_cast(c, cw_new_address(c->unit, object), function->parameters.items[0]->entity.type));
+        call->is_virtual &= object->kind == CW_NODE_DEREFERENCE || object->kind == CW_NODE_MEMBER ||
+                            object->kind == CW_NODE_CONDITIONAL || object->kind == CW_NODE_COMMA;
+        CW_PUSH(
+            c->arena, call->list,
+            cw_implicit_cast(c, cw_new_address(c->unit, object), function->parameters.items[0]->entity.type));
     }
     CW_EACH (argument, passed)
         CW_PUSH(c->arena, call->list, argument);
@@ -107,11 +115,14 @@ static cw_node *implied_object(cw_checker *c, const cw_named *named)
 // `grid(2)` means `grid<2>()`.
 static void lift_constant_argument(cw_checker *c, cw_named *named, cw_node_list *arguments)
 {
-    if (named->found.count != 1 || named->has_arguments || arguments->count != 1 || !cw_find_attribute(named->found.items[0], "constant_argument"))
+    if (named->found.count != 1 || named->has_arguments || arguments->count != 1 ||
+        !cw_find_attribute(named->found.items[0], "constant_argument"))
         return;
-    int64_t value = cw_require_integer(c, cw_to_scalar(c, arguments->items[0]), cw_format(c->arena, "the argument of '%s'", named->name->text));
+    int64_t value = cw_require_integer(c, cw_to_scalar(c, arguments->items[0]),
+                                       cw_format(c->arena, "the argument of '%s'", named->name->text));
     named->has_arguments = true;
-    CW_PUSH(c->arena, named->arguments, (cw_template_argument){.kind = CW_ARGUMENT_VALUE, .type = CW_TYPE(INT), .value = value});
+    CW_PUSH(c->arena, named->arguments,
+            (cw_template_argument){.kind = CW_ARGUMENT_VALUE, .type = CW_TYPE(INT), .value = value});
     arguments->count = 0;
 }
 
@@ -119,7 +130,12 @@ static cw_node *call_overloads(cw_checker *c, const cw_node *callee, cw_node_lis
 {
     cw_named named = callee->overloads->named;
     lift_constant_argument(c, &named, &arguments);
-    cw_call call = {.at = named.at, .name = named.name, .candidates = named.found, .named = &named, .object = callee->overloads->object, .arguments = arguments};
+    cw_call call = {.at = named.at,
+                    .name = named.name,
+                    .candidates = named.found,
+                    .named = &named,
+                    .object = callee->overloads->object,
+                    .arguments = arguments};
     const cw_entity *home = named.found.count ? named.found.items[0]->parent : NULL;
     if (home && home->kind == CW_ENTITY_RECORD)
         call.object = call.object ? call.object : implied_object(c, &named);
@@ -137,7 +153,8 @@ static cw_node *call_overloads(cw_checker *c, const cw_node *callee, cw_node_lis
     return result;
 }
 
-cw_node *cw_call_named(cw_checker *c, const cw_token *at, cw_node *object, const char *name, cw_node_list arguments)
+cw_node *cw_call_named(cw_checker *c, const cw_token *at, cw_node *object, const char *name,
+                       cw_node_list arguments)
 {
     cw_named named = {.at = at, .name = cw_intern_string(c->unit, name)};
     if (object)
@@ -150,8 +167,10 @@ static cw_node *call_pointer(cw_checker *c, const cw_token *at, cw_node *pointer
     const cw_type *signature = pointer->type->kind == CW_TYPE_POINTER ? pointer->type->base : NULL;
     if (!signature || signature->kind != CW_TYPE_FUNCTION)
         CW_FAIL(c, at, "a value of type '%s' cannot be called", cw_spell(c, pointer->type));
-    if (arguments.count < signature->parameters.count || (arguments.count > signature->parameters.count && !signature->is_variadic))
-        CW_FAIL(c, at, "'%s' takes %d arguments, not %d", cw_spell(c, signature), signature->parameters.count, arguments.count);
+    if (arguments.count < signature->parameters.count ||
+        (arguments.count > signature->parameters.count && !signature->is_variadic))
+        CW_FAIL(c, at, "'%s' takes %d arguments, not %d", cw_spell(c, signature), signature->parameters.count,
+                arguments.count);
     if (pointer->kind == CW_NODE_FUNCTION)
         return cw_call_function(c, at, pointer->function, NULL, arguments);
     cw_node *call = new_call(c, at, signature->base);

@@ -12,7 +12,8 @@ bool cw_is_class(const cw_node *node)
 
 bool cw_is_bit_field(const cw_node *node)
 {
-    if (node->kind == CW_NODE_ASSIGN || node->kind == CW_NODE_COMPOUND || (node->kind == CW_NODE_STEP && !node->is_postfix))
+    if (node->kind == CW_NODE_ASSIGN || node->kind == CW_NODE_COMPOUND ||
+        (node->kind == CW_NODE_STEP && !node->is_postfix))
         return cw_is_bit_field(node->left);
     return node->kind == CW_NODE_MEMBER && node->type && node->field->bit_width;
 }
@@ -21,7 +22,9 @@ bool cw_is_null_constant(const cw_node *node)
 {
     if (!node->type)
         return false;
-    return node->type->kind == CW_TYPE_NULLPTR || (node->kind == CW_NODE_INTEGER && node->is_literal && !node->integer && node->type->kind >= CW_TYPE_INT && cw_is_integer(node->type));
+    return node->type->kind == CW_TYPE_NULLPTR ||
+           (node->kind == CW_NODE_INTEGER && node->is_literal && !node->integer &&
+            node->type->kind >= CW_TYPE_INT && cw_is_integer(node->type));
 }
 
 bool cw_is_unscoped(const cw_type *type)
@@ -34,7 +37,8 @@ const cw_type *cw_promoted(const cw_type *type)
     if (type->kind == CW_TYPE_ENUM && !type->enumeration->is_fixed) {
         bool fits_int = true;
         CW_EACH (enumerator, type->enumeration->enumerators)
-            fits_int &= enumerator->value >= (cw_is_signed(type) ? INT32_MIN : 0) && enumerator->value <= INT32_MAX;
+            fits_int &=
+                enumerator->value >= (cw_is_signed(type) ? INT32_MIN : 0) && enumerator->value <= INT32_MAX;
         if (fits_int)
             return CW_TYPE(INT);
     }
@@ -85,7 +89,8 @@ static bool keeps_qualifiers(const cw_type *from, const cw_type *to)
     return !(from->qualifiers & ~to->qualifiers & ~CW_RESTRICT);
 }
 
-// Whether a pointer to `from` becomes one to `to` by gaining qualifiers alone, as in `T **` to `const T *const *`.
+// Whether a pointer to `from` becomes one to `to` by gaining qualifiers alone, as in `T **` to `const T
+// *const *`.
 static bool only_gains_qualifiers(const cw_type *from, const cw_type *to)
 {
     for (bool is_guarded = true;; from = from->base, to = to->base) {
@@ -97,7 +102,8 @@ static bool only_gains_qualifiers(const cw_type *from, const cw_type *to)
     }
 }
 
-static cw_conversion classify_pointer(cw_checker *c, const cw_node *from, const cw_type *pointee, const cw_type *to)
+static cw_conversion classify_pointer(cw_checker *c, const cw_node *from, const cw_type *pointee,
+                                      const cw_type *to)
 {
     cw_conversion conversion = {.target = to, .adds_qualifiers = !keeps_qualifiers(to->base, pointee)};
     if (only_gains_qualifiers(pointee, to->base)) {
@@ -108,7 +114,9 @@ static cw_conversion classify_pointer(cw_checker *c, const cw_node *from, const 
     // nvcc still lets a string literal lose its const.
     if (from->kind == CW_NODE_STRING && cw_same_unqualified(pointee, to->base))
         return conversion;
-    conversion.base_depth = to->base->kind == CW_TYPE_VOID && pointee->kind != CW_TYPE_FUNCTION ? DEPTH_OF_VOID : depth_between(c, pointee, to->base);
+    conversion.base_depth = to->base->kind == CW_TYPE_VOID && pointee->kind != CW_TYPE_FUNCTION
+                                ? DEPTH_OF_VOID
+                                : depth_between(c, pointee, to->base);
     return conversion.base_depth > 0 && keeps_qualifiers(pointee, to->base) ? conversion : impossible;
 }
 
@@ -122,7 +130,9 @@ static cw_conversion classify_standard(cw_checker *c, const cw_node *from, const
         return conversion;
     if (type->kind == CW_TYPE_POINTER) {
         conversion.is_pointer_to_bool = true;
-        return to->kind == CW_TYPE_POINTER ? classify_pointer(c, from, type->base, to) : to->kind == CW_TYPE_BOOL ? conversion : impossible;
+        return to->kind == CW_TYPE_POINTER ? classify_pointer(c, from, type->base, to)
+               : to->kind == CW_TYPE_BOOL  ? conversion
+                                           : impossible;
     }
     if (!cw_is_arithmetic(to) || !(cw_is_floating(type) || cw_is_unscoped(type)))
         return impossible;
@@ -142,7 +152,8 @@ cw_entity_list cw_conversion_functions(cw_checker *c, const cw_type *type)
     if (!type || type->kind != CW_TYPE_RECORD || !cw_is_complete(c, type))
         return found;
     const struct cw_record_check *check = type->record->check;
-    for (const cw_symbol *symbol = cw_map_get(&check->scope->symbols, cw_operator_name(c, CW_TOKEN_OPERATOR)); symbol; symbol = symbol->next)
+    for (const cw_symbol *symbol = cw_map_get(&check->scope->symbols, cw_operator_name(c, CW_TOKEN_OPERATOR));
+         symbol; symbol = symbol->next)
         CW_PUSH(c->arena, found, symbol->entity);
     CW_EACH (base, check->bases) {
         cw_entity_list inherited = cw_conversion_functions(c, base.record->entity.type);
@@ -154,8 +165,13 @@ cw_entity_list cw_conversion_functions(cw_checker *c, const cw_type *type)
 
 cw_call cw_conversion_call(cw_checker *c, cw_node *from, const cw_type *to)
 {
-    return (cw_call){.at = from->at, .name = cw_operator_name(c, CW_TOKEN_OPERATOR), .candidates = cw_conversion_functions(c, from->type),
-                     .object = from, .destination = to, .is_conversion = true, .bars_explicit = true};
+    return (cw_call){.at = from->at,
+                     .name = cw_operator_name(c, CW_TOKEN_OPERATOR),
+                     .candidates = cw_conversion_functions(c, from->type),
+                     .object = from,
+                     .destination = to,
+                     .is_conversion = true,
+                     .bars_explicit = true};
 }
 
 bool cw_converts_to_scalar(cw_checker *c, cw_node *object)
@@ -164,19 +180,22 @@ bool cw_converts_to_scalar(cw_checker *c, cw_node *object)
     return cw_choose_overload(c, &call) || cw_lambda_as_function(c, object->type);
 }
 
-cw_function *cw_find_conversion(cw_checker *c, cw_node *from, const cw_type *to, bool allows_explicit, cw_call *call)
+cw_function *cw_find_conversion(cw_checker *c, cw_node *from, const cw_type *to, bool allows_explicit,
+                                cw_call *call)
 {
     *call = cw_conversion_call(c, from, to);
     call->bars_explicit = !allows_explicit;
     cw_function *method = cw_choose_overload(c, call);
-    if (to->kind != CW_TYPE_RECORD || !cw_is_complete(c, to) || !(to->record->check->has_provided_constructor || to->record->check->inherits_constructors))
+    if (to->kind != CW_TYPE_RECORD || !cw_is_complete(c, to) ||
+        !(to->record->check->has_provided_constructor || to->record->check->inherits_constructors))
         return method;
     cw_call construction = cw_construction_call(c, from->at, to, cw_one_node(c, from));
     construction.bars_explicit = construction.bars_user_conversions = true;
     cw_function *constructor = cw_choose_overload(c, &construction);
     if (method && constructor && constructor->parameters.count > 1) {
         cw_conversion by_method = cw_classify_object(c, from, method);
-        cw_conversion by_constructor = cw_classify(c, from, constructor->parameters.items[1]->entity.type, false);
+        cw_conversion by_constructor =
+            cw_classify(c, from, constructor->parameters.items[1]->entity.type, false);
         int order = cw_compare_conversions(&by_method, &by_constructor);
         if (order < 0 || (!order && constructor->entity.is_instance && !method->entity.is_instance))
             return method;
@@ -189,7 +208,8 @@ cw_function *cw_find_conversion(cw_checker *c, cw_node *from, const cw_type *to,
 
 static cw_conversion classify_user(cw_checker *c, cw_node *from, const cw_type *to)
 {
-    cw_function *lambda = cw_is_class(from) && to->kind == CW_TYPE_POINTER ? cw_lambda_as_function(c, from->type) : NULL;
+    cw_function *lambda =
+        cw_is_class(from) && to->kind == CW_TYPE_POINTER ? cw_lambda_as_function(c, from->type) : NULL;
     if (lambda && cw_same_type(cw_function_address(c, from->at, lambda)->type->base, to->base))
         return (cw_conversion){.rank = CW_USER_DEFINED, .function = lambda, .target = to};
     cw_call call;
@@ -198,7 +218,8 @@ static cw_conversion classify_user(cw_checker *c, cw_node *from, const cw_type *
         return impossible;
     cw_conversion conversion = {.target = to};
     if (function->role == CW_ROLE_CONVERSION)
-        conversion = cw_classify(c, cw_placeholder(c, from->at, cw_result_of(c, from->at, function)), to, false);
+        conversion =
+            cw_classify(c, cw_placeholder(c, from->at, cw_result_of(c, from->at, function)), to, false);
     conversion.last_rank = conversion.rank;
     conversion.rank = CW_USER_DEFINED;
     conversion.function = call.rival ? NULL : function;
@@ -239,14 +260,17 @@ static cw_conversion classify_braces(cw_checker *c, cw_node *braces, const cw_ty
     trial t = {to, braces, NULL};
     if (!allows_user || cw_attempt(c, try_braces, &t))
         return impossible;
-    return (cw_conversion){.rank = CW_USER_DEFINED, .target = to, .function = t.result->kind == CW_NODE_CONSTRUCT ? t.result->function : NULL};
+    return (cw_conversion){.rank = CW_USER_DEFINED,
+                           .target = to,
+                           .function = t.result->kind == CW_NODE_CONSTRUCT ? t.result->function : NULL};
 }
 
 // References
 
 bool cw_binds_temporaries(const cw_type *reference)
 {
-    return reference->kind == CW_TYPE_RVALUE_REFERENCE || (reference->base->qualifiers & (CW_CONST | CW_VOLATILE)) == CW_CONST;
+    return reference->kind == CW_TYPE_RVALUE_REFERENCE ||
+           (reference->base->qualifiers & (CW_CONST | CW_VOLATILE)) == CW_CONST;
 }
 
 static cw_conversion classify_reference(cw_checker *c, cw_node *from, const cw_type *to, bool allows_user)
@@ -293,9 +317,14 @@ cw_conversion cw_classify_object(cw_checker *c, cw_node *object, const cw_functi
 {
     const struct cw_function_check *check = method->check;
     bool moves = check->object_category == CW_XVALUE;
-    const cw_type *target = cw_reference_to(c, cw_qualified(c->unit, cw_unqualified(c->unit, object->type), check->object_qualifiers), moves ? CW_TYPE_RVALUE_REFERENCE : CW_TYPE_REFERENCE);
-    bool suits = check->object_category == CW_PRVALUE || (object->category == CW_LVALUE ? !moves : cw_binds_temporaries(target));
-    return suits && keeps_qualifiers(object->type, target->base) ? (cw_conversion){.target = target, .binds_rvalue = moves} : impossible;
+    const cw_type *target = cw_reference_to(
+        c, cw_qualified(c->unit, cw_unqualified(c->unit, object->type), check->object_qualifiers),
+        moves ? CW_TYPE_RVALUE_REFERENCE : CW_TYPE_REFERENCE);
+    bool suits = check->object_category == CW_PRVALUE ||
+                 (object->category == CW_LVALUE ? !moves : cw_binds_temporaries(target));
+    return suits && keeps_qualifiers(object->type, target->base)
+               ? (cw_conversion){.target = target, .binds_rvalue = moves}
+               : impossible;
 }
 
 static int compare_qualifiers(const cw_type *a, const cw_type *b)
@@ -312,7 +341,8 @@ int cw_compare_conversions(const cw_conversion *a, const cw_conversion *b)
     if (!a->target || !b->target)
         return 0;
     const cw_type *x = cw_referent(a->target), *y = cw_referent(b->target);
-    if (a->rank == CW_USER_DEFINED && (a->function != b->function || (!a->function && !cw_same_unqualified(x, y))))
+    if (a->rank == CW_USER_DEFINED &&
+        (a->function != b->function || (!a->function && !cw_same_unqualified(x, y))))
         return 0;
     if (a->last_rank != b->last_rank)
         return (int)a->last_rank - (int)b->last_rank;

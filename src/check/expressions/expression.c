@@ -99,7 +99,9 @@ static cw_node *read_pack_size(cw_checker *c, const cw_token *at)
 
 static int requested_alignment(const cw_node *node)
 {
-    return node->kind == CW_NODE_VARIABLE ? node->variable->alignment : node->kind == CW_NODE_MEMBER ? node->field->alignment : 0;
+    return node->kind == CW_NODE_VARIABLE ? node->variable->alignment
+           : node->kind == CW_NODE_MEMBER ? node->field->alignment
+                                          : 0;
 }
 
 static cw_node *read_size(cw_checker *c)
@@ -141,7 +143,8 @@ static cw_node *read_new(cw_checker *c)
         return pointer;
     cw_variable *place;
     cw_node *block = cw_with_variable(c, "place", pointer, &place);
-    cw_node *build = cw_new_unary(c->unit, CW_NODE_INITIALIZE, CW_TYPE(VOID), cw_new_dereference(c->unit, cw_new_use(c->unit, at, place)));
+    cw_node *build = cw_new_unary(c->unit, CW_NODE_INITIALIZE, CW_TYPE(VOID),
+                                  cw_new_dereference(c->unit, cw_new_use(c->unit, at, place)));
     build->right = value;
     CW_PUSH(c->arena, block->list, cw_new_statement(c->unit, build));
     block->operand = cw_new_use(c->unit, at, place);
@@ -190,10 +193,12 @@ cw_node *cw_read_cast(cw_checker *c)
 int cw_precedence(cw_token_kind op)
 {
     static const unsigned char levels[CW_TOKEN_KIND_COUNT] = {
-        [CW_TOKEN_OR] = 1, [CW_TOKEN_AND] = 2, [CW_TOKEN_PIPE] = 3, [CW_TOKEN_CARET] = 4, [CW_TOKEN_AMPERSAND] = 5,
-        [CW_TOKEN_EQUAL] = 6, [CW_TOKEN_NOT_EQUAL] = 6, [CW_TOKEN_LESS] = 7, [CW_TOKEN_GREATER] = 7,
-        [CW_TOKEN_LESS_EQUAL] = 7, [CW_TOKEN_GREATER_EQUAL] = 7, [CW_TOKEN_SHIFT_LEFT] = 8, [CW_TOKEN_SHIFT_RIGHT] = 8,
-        [CW_TOKEN_PLUS] = 9, [CW_TOKEN_MINUS] = 9, [CW_TOKEN_STAR] = 10, [CW_TOKEN_SLASH] = 10, [CW_TOKEN_PERCENT] = 10,
+        [CW_TOKEN_OR] = 1,          [CW_TOKEN_AND] = 2,           [CW_TOKEN_PIPE] = 3,
+        [CW_TOKEN_CARET] = 4,       [CW_TOKEN_AMPERSAND] = 5,     [CW_TOKEN_EQUAL] = 6,
+        [CW_TOKEN_NOT_EQUAL] = 6,   [CW_TOKEN_LESS] = 7,          [CW_TOKEN_GREATER] = 7,
+        [CW_TOKEN_LESS_EQUAL] = 7,  [CW_TOKEN_GREATER_EQUAL] = 7, [CW_TOKEN_SHIFT_LEFT] = 8,
+        [CW_TOKEN_SHIFT_RIGHT] = 8, [CW_TOKEN_PLUS] = 9,          [CW_TOKEN_MINUS] = 9,
+        [CW_TOKEN_STAR] = 10,       [CW_TOKEN_SLASH] = 10,        [CW_TOKEN_PERCENT] = 10,
     };
     return levels[op];
 }
@@ -206,7 +211,8 @@ static cw_node *read_binary(cw_checker *c, int lowest)
         cw_fail_vendor_only(c, c->site.token, "a pointer to a member", true);
     while (cw_precedence(cw_peek(c)) >= lowest && !(c->site.in_angles && cw_at_closing_angle(c))) {
         const cw_token *op = cw_take(c);
-        left = cw_spanning(c, cw_binary(c, op, op->kind, left, read_binary(c, cw_precedence(op->kind) + 1)), first);
+        left = cw_spanning(c, cw_binary(c, op, op->kind, left, read_binary(c, cw_precedence(op->kind) + 1)),
+                           first);
     }
     return left;
 }

@@ -10,7 +10,14 @@ typedef struct cw_overloads {
     bool is_address; // `&name`
 } cw_overloads;
 
-typedef enum cw_rank { CW_EXACT, CW_PROMOTION, CW_CONVERSION, CW_USER_DEFINED, CW_ELLIPSIS, CW_IMPOSSIBLE } cw_rank;
+typedef enum cw_rank {
+    CW_EXACT,
+    CW_PROMOTION,
+    CW_CONVERSION,
+    CW_USER_DEFINED,
+    CW_ELLIPSIS,
+    CW_IMPOSSIBLE
+} cw_rank;
 
 // An implicit conversion, as far as is needed to compare it with another.
 typedef struct cw_conversion {
@@ -45,7 +52,8 @@ cw_node *cw_read_conditional(cw_checker *c);
 cw_node *cw_read_cast(cw_checker *c);
 cw_node *cw_read_braces(cw_checker *c);
 cw_node_list cw_read_arguments(cw_checker *c); // in parentheses
-cw_node *cw_spanning(cw_checker *c, cw_node *node, const cw_token *first); // notes its tokens, up to the cursor
+cw_node *cw_spanning(cw_checker *c, cw_node *node,
+                     const cw_token *first); // notes its tokens, up to the cursor
 cw_node *cw_read_unevaluated(cw_checker *c, cw_node *(*read)(cw_checker *));
 int cw_precedence(cw_token_kind op); // 0 if it is no binary operator
 
@@ -56,7 +64,8 @@ static inline bool cw_is_assignment(cw_token_kind op)
 
 // primary.c
 cw_node *cw_read_suffixes(cw_checker *c, cw_node *node);
-cw_node *cw_read_construction(cw_checker *c, const cw_token *at, const cw_type *type); // after the `T` of `T(x)` or `T{x}`
+cw_node *cw_read_construction(cw_checker *c, const cw_token *at,
+                              const cw_type *type); // after the `T` of `T(x)` or `T{x}`
 cw_node *cw_read_postfix(cw_checker *c);
 
 // literal.c
@@ -69,10 +78,12 @@ const cw_type *cw_read_intrinsic_type(cw_checker *c);
 cw_node *cw_index_variable(cw_checker *c, const cw_token *at, const cw_variable *variable);
 
 // access.c
+bool cw_is_index_variable(const cw_node *node); // threadIdx and its kin
 cw_node *cw_new_overloads(cw_checker *c, const cw_named *named, cw_node *object);
 void cw_refuse_vendor_type(cw_checker *c, const cw_type *type);
 int64_t cw_base_offset(const cw_record *derived, const cw_record *base);
-cw_node *cw_after_effects(cw_checker *c, cw_node *unused, cw_node *value); // keeps `unused` if it does anything
+cw_node *cw_after_effects(cw_checker *c, cw_node *unused,
+                          cw_node *value); // keeps `unused` if it does anything
 cw_node *cw_name_value(cw_checker *c, const cw_named *named);
 cw_node *cw_variable_value(cw_checker *c, const cw_token *at, cw_variable *variable);
 cw_node *cw_argument_value(cw_checker *c, const cw_token *at, cw_template_argument argument);
@@ -84,20 +95,29 @@ const cw_type *cw_declared_type(cw_checker *c, const cw_node *expression); // de
 
 // operator.c
 cw_node *cw_unary(cw_checker *c, const cw_token *at, cw_token_kind op, cw_node *operand, bool is_postfix);
-cw_node *cw_binary(cw_checker *c, const cw_token *at, cw_token_kind op, cw_node *left, cw_node *right); // `[` too
+cw_node *cw_binary(cw_checker *c, const cw_token *at, cw_token_kind op, cw_node *left,
+                   cw_node *right);                                     // `[` too
 cw_node *cw_arrow(cw_checker *c, const cw_token *at, cw_node *operand); // the object that `->` leads to
 
 // builtin_operator.c
-cw_node *cw_builtin_unary(cw_checker *c, const cw_token *at, cw_token_kind op, cw_node *operand, bool is_postfix);
-cw_node *cw_builtin_binary(cw_checker *c, const cw_token *at, cw_token_kind op, cw_node *left, cw_node *right);
-cw_node *cw_conditional(cw_checker *c, const cw_token *at, cw_node *condition, cw_node *then, cw_node *otherwise);
+cw_node *cw_builtin_unary(cw_checker *c, const cw_token *at, cw_token_kind op, cw_node *operand,
+                          bool is_postfix);
+cw_node *cw_builtin_binary(cw_checker *c, const cw_token *at, cw_token_kind op, cw_node *left,
+                           cw_node *right);
+cw_node *cw_conditional(cw_checker *c, const cw_token *at, cw_node *condition, cw_node *then,
+                        cw_node *otherwise);
 
 // cast.c
-cw_node *cw_as_result(cw_checker *c, const cw_token *at, const cw_type *type, cw_node *value); // an initialiser, as an expression
-cw_node *cw_with_variable(cw_checker *c, const char *name, cw_node *value, cw_variable **variable); // ({ T name = value; })
-cw_node *cw_convert_class_pointer(cw_checker *c, cw_node *pointer, const cw_type *type); // NULL unless one class derives from the other
-cw_node *cw_explicit_cast(cw_checker *c, const cw_token *at, cw_token_kind keyword, const cw_type *type, cw_node *operand);
-cw_node *cw_referred(cw_checker *c, const cw_type *declared, cw_node *value); // what a reference's address refers to
+cw_node *cw_as_result(cw_checker *c, const cw_token *at, const cw_type *type,
+                      cw_node *value); // an initialiser, as an expression
+cw_node *cw_with_variable(cw_checker *c, const char *name, cw_node *value,
+                          cw_variable **variable); // ({ T name = value; })
+cw_node *cw_convert_class_pointer(cw_checker *c, cw_node *pointer,
+                                  const cw_type *type); // NULL unless one class derives from the other
+cw_node *cw_explicit_cast(cw_checker *c, const cw_token *at, cw_token_kind keyword, const cw_type *type,
+                          cw_node *operand);
+cw_node *cw_referred(cw_checker *c, const cw_type *declared,
+                     cw_node *value); // what a reference's address refers to
 
 // conversion.c
 const cw_type *cw_promoted(const cw_type *type);
@@ -114,9 +134,11 @@ bool cw_is_reference_related(cw_checker *c, const cw_type *referent, const cw_ty
 cw_conversion cw_classify(cw_checker *c, cw_node *from, const cw_type *to, bool allows_user);
 cw_conversion cw_classify_object(cw_checker *c, cw_node *object, const cw_function *method);
 int cw_compare_conversions(const cw_conversion *a, const cw_conversion *b); // negative: a is better
-cw_function *cw_find_conversion(cw_checker *c, cw_node *from, const cw_type *to, bool allows_explicit, cw_call *call);
+cw_function *cw_find_conversion(cw_checker *c, cw_node *from, const cw_type *to, bool allows_explicit,
+                                cw_call *call);
 cw_entity_list cw_conversion_functions(cw_checker *c, const cw_type *type);
-cw_node *cw_placeholder(cw_checker *c, const cw_token *at, const cw_type *type); // as a function's result would be
+cw_node *cw_placeholder(cw_checker *c, const cw_token *at,
+                        const cw_type *type); // as a function's result would be
 
 // initialize.c: for a reference, each gives the address that it is bound to
 cw_node *cw_value(cw_checker *c, cw_node *node); // arrays and functions become pointers
@@ -130,10 +152,12 @@ cw_node *cw_default_initialize(cw_checker *c, const cw_token *at, const cw_type 
 cw_node *cw_value_initialize(cw_checker *c, const cw_token *at, const cw_type *type);
 cw_call cw_construction_call(cw_checker *c, const cw_token *at, const cw_type *type, cw_node_list arguments);
 cw_node *cw_construct(cw_checker *c, cw_call *call, cw_function *chosen);
-cw_node *cw_bitwise_source(cw_checker *c, const cw_token *at, cw_function *function, cw_node_list arguments); // of a trivial copy
+cw_node *cw_bitwise_source(cw_checker *c, const cw_token *at, cw_function *function,
+                           cw_node_list arguments); // of a trivial copy
 cw_node *cw_new_temporary(cw_checker *c, const cw_type *type, cw_node *value);
 bool cw_is_string_for(const cw_type *type, const cw_node *from);
-cw_node *cw_read_initializer(cw_checker *c, const cw_token *at, const cw_type **type); // deduces auto and bounds
+cw_node *cw_read_initializer(cw_checker *c, const cw_token *at,
+                             const cw_type **type); // deduces auto and bounds
 cw_node_list cw_one_node(cw_checker *c, cw_node *node);
 
 // braces.c
@@ -143,22 +167,28 @@ const cw_type *cw_initializer_list_element(const cw_type *type); // NULL unless 
 
 // overload.c
 const cw_function *cw_signature_of(const cw_entity *entity); // of a function or function template; else NULL
-cw_function *cw_confirm_overload(cw_checker *c, const cw_call *call, cw_function *chosen); // throws unless it is the one best
+cw_function *cw_confirm_overload(cw_checker *c, const cw_call *call,
+                                 cw_function *chosen);          // throws unless it is the one best
 cw_function *cw_choose_overload(cw_checker *c, cw_call *call);  // NULL if none fits
 cw_function *cw_require_overload(cw_checker *c, cw_call *call); // or throws
-cw_function *cw_function_of_type(cw_checker *c, const cw_overloads *overloads, const cw_type *type); // NULL type: the only one
-cw_function *cw_deduce_function(cw_checker *c, cw_template *template, const cw_named *named, const cw_type *type);
+cw_function *cw_function_of_type(cw_checker *c, const cw_overloads *overloads,
+                                 const cw_type *type); // NULL type: the only one
+cw_function *cw_deduce_function(cw_checker *c, cw_template *template, const cw_named *named,
+                                const cw_type *type);
 
 // call.c
 cw_node *cw_call_value(cw_checker *c, const cw_token *at, cw_node *callee, cw_node_list arguments);
-cw_node *cw_call_function(cw_checker *c, const cw_token *at, cw_function *function, cw_node *object, cw_node_list arguments);
-cw_node *cw_call_named(cw_checker *c, const cw_token *at, cw_node *object, const char *name, cw_node_list arguments);
-cw_node_list cw_pass_arguments(cw_checker *c, const cw_token *at, cw_function *function, cw_node_list arguments);
+cw_node *cw_call_function(cw_checker *c, const cw_token *at, cw_function *function, cw_node *object,
+                          cw_node_list arguments);
+cw_node *cw_call_named(cw_checker *c, const cw_token *at, cw_node *object, const char *name,
+                       cw_node_list arguments);
+cw_node_list cw_pass_arguments(cw_checker *c, const cw_token *at, cw_function *function,
+                               cw_node_list arguments);
 cw_node *cw_function_address(cw_checker *c, const cw_token *at, cw_function *function);
 
 // lambda.c
 cw_node *cw_read_lambda(cw_checker *c);
-cw_function *cw_read_call_operator(cw_checker *c, cw_record *closure); // from its parameters on
+cw_function *cw_read_call_operator(cw_checker *c, cw_record *closure);          // from its parameters on
 cw_node *cw_captured(cw_checker *c, const cw_token *at, cw_variable *variable); // NULL if it is not
 cw_function *cw_lambda_as_function(cw_checker *c, const cw_type *type);         // NULL if it captures
 

@@ -14,7 +14,8 @@ static const cw_token *find_ellipsis(const cw_token *open)
         cw_token_kind before = token[-1].kind, after = token[1].kind;
         // In `f<g<Ts>...>()`, the angles only look like one operator on both sides.
         bool is_binary = before == after && before != CW_TOKEN_GREATER;
-        if (token == open + 1 ? folds_with(after) : folds_with(before) && (token + 1 == open->partner || is_binary))
+        if (token == open + 1 ? folds_with(after)
+                              : folds_with(before) && (token + 1 == open->partner || is_binary))
             return token;
     }
     return NULL;
@@ -69,6 +70,7 @@ cw_node *cw_read_fold(cw_checker *c)
     int last = operands.count - 1;
     cw_node *result = operands.items[groups_left ? 0 : last];
     for (int i = 1; i <= last; i++)
-        result = groups_left ? cw_binary(c, op, op->kind, result, operands.items[i]) : cw_binary(c, op, op->kind, operands.items[last - i], result);
+        result = groups_left ? cw_binary(c, op, op->kind, result, operands.items[i])
+                             : cw_binary(c, op, op->kind, operands.items[last - i], result);
     return result;
 }

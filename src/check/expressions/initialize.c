@@ -30,7 +30,8 @@ cw_node *cw_value(cw_checker *c, cw_node *node)
             return cw_function_address(c, node->at, function);
         CW_EACH (entity, named->found)
             cw_use_readable(c, entity);
-        CW_FAIL(c, node->at, "'%s' names several functions or a template, and nothing here chooses one", named->name->text);
+        CW_FAIL(c, node->at, "'%s' names several functions or a template, and nothing here chooses one",
+                named->name->text);
     }
     if (!node->type)
         CW_FAIL(c, node->at, "expected an expression, not a list in braces");
@@ -38,7 +39,8 @@ cw_node *cw_value(cw_checker *c, cw_node *node)
         return cw_new_address(c->unit, node);
     if (node->type->kind != CW_TYPE_ARRAY)
         return node;
-    cw_node *pointer = cw_new_unary(c->unit, CW_NODE_DECAY, cw_pointer_to(c->unit, node->type->base), cw_materialize(c, node));
+    cw_node *pointer = cw_new_unary(c->unit, CW_NODE_DECAY, cw_pointer_to(c->unit, node->type->base),
+                                    cw_materialize(c, node));
     pointer->is_implicit = true;
     return pointer;
 }
@@ -49,7 +51,8 @@ cw_node *cw_implicit_cast(cw_checker *c, cw_node *value, const cw_type *type)
         return value;
     type = cw_unqualified(c->unit, type);
     bool is_null = type->kind == CW_TYPE_POINTER && cw_is_null_constant(value);
-    cw_node *cast = is_null ? cw_after_effects(c, value, cw_new_integer(c->unit, value->at, type, 0)) : cw_new_cast(c->unit, type, value);
+    cw_node *cast = is_null ? cw_after_effects(c, value, cw_new_integer(c->unit, value->at, type, 0))
+                            : cw_new_cast(c->unit, type, value);
     cast->is_implicit = true;
     return cast;
 }
@@ -57,9 +60,11 @@ cw_node *cw_implicit_cast(cw_checker *c, cw_node *value, const cw_type *type)
 static _Noreturn void fail_conversion(cw_checker *c, const cw_node *from, const cw_type *to)
 {
     cw_refuse_vendor_type(c, to);
-    const char *source = from->kind == CW_NODE_OVERLOADS ? from->overloads->named.name->text : cw_spell(c, from->type);
+    const char *source =
+        from->kind == CW_NODE_OVERLOADS ? from->overloads->named.name->text : cw_spell(c, from->type);
     bool is_temporary = to->kind == CW_TYPE_REFERENCE && from->type && from->category != CW_LVALUE;
-    cw_problem *problem = cw_new_error(c->unit, from->at, "cannot convert %s'%s' to '%s'", is_temporary ? "a temporary " : "", source, cw_spell(c, to));
+    cw_problem *problem = cw_new_error(c->unit, from->at, "cannot convert %s'%s' to '%s'",
+                                       is_temporary ? "a temporary " : "", source, cw_spell(c, to));
     problem->first = from->first;
     problem->last = from->last;
     cw_throw(c->unit, problem);
@@ -72,7 +77,11 @@ cw_call cw_construction_call(cw_checker *c, const cw_token *at, const cw_type *t
     cw_record *record = type->record;
     cw_require_complete(c, at, type);
     cw_declare_implicit_members(c, record);
-    return (cw_call){.at = at, .name = record->entity.name, .candidates = record->check->constructors, .arguments = arguments, .constructed = record};
+    return (cw_call){.at = at,
+                     .name = record->entity.name,
+                     .candidates = record->check->constructors,
+                     .arguments = arguments,
+                     .constructed = record};
 }
 
 // The object to copy bytes from, given the address that a reference to it would hold.
@@ -80,8 +89,12 @@ static cw_node *object_at(cw_checker *c, cw_node *address)
 {
     if (address->kind == CW_NODE_CAST && address->is_implicit)
         address = address->operand;
-    cw_node *object = address->kind == CW_NODE_ADDRESS ? address->operand : cw_new_dereference(c->unit, address);
-    return object->kind == CW_NODE_TEMPORARY && object->type->record->is_trivially_copyable && object->operand->category == CW_PRVALUE ? object->operand : object;
+    cw_node *object =
+        address->kind == CW_NODE_ADDRESS ? address->operand : cw_new_dereference(c->unit, address);
+    return object->kind == CW_NODE_TEMPORARY && object->type->record->is_trivially_copyable &&
+                   object->operand->category == CW_PRVALUE
+               ? object->operand
+               : object;
 }
 
 cw_node *cw_bitwise_source(cw_checker *c, const cw_token *at, cw_function *function, cw_node_list arguments)
@@ -90,10 +103,12 @@ cw_node *cw_bitwise_source(cw_checker *c, const cw_token *at, cw_function *funct
 }
 
 // NULL for a default constructor that does nothing.
-static cw_node *call_constructor(cw_checker *c, const cw_token *at, cw_record *record, cw_function *constructor, cw_node_list arguments)
+static cw_node *call_constructor(cw_checker *c, const cw_token *at, cw_record *record,
+                                 cw_function *constructor, cw_node_list arguments)
 {
     if (constructor->check->class != record)
-        return cw_construct_inherited(c, at, record, call_constructor(c, at, constructor->check->class, constructor, arguments));
+        return cw_construct_inherited(
+            c, at, record, call_constructor(c, at, constructor->check->class, constructor, arguments));
     if (constructor->check->is_trivial && !constructor->check->is_deleted)
         return arguments.count ? cw_bitwise_source(c, at, constructor, arguments) : NULL;
     cw_node *node = cw_new_node(c->unit, CW_NODE_CONSTRUCT, at, record->entity.type);
@@ -104,15 +119,18 @@ static cw_node *call_constructor(cw_checker *c, const cw_token *at, cw_record *r
 
 cw_node *cw_construct(cw_checker *c, cw_call *call, cw_function *chosen)
 {
-    return call_constructor(c, call->at, call->constructed, cw_confirm_overload(c, call, chosen), call->arguments);
+    return call_constructor(c, call->at, call->constructed, cw_confirm_overload(c, call, chosen),
+                            call->arguments);
 }
 
-static cw_node *construct(cw_checker *c, const cw_token *at, const cw_type *type, cw_node_list arguments, bool is_direct)
+static cw_node *construct(cw_checker *c, const cw_token *at, const cw_type *type, cw_node_list arguments,
+                          bool is_direct)
 {
     cw_require_complete(c, at, type);
     cw_node *only = arguments.count == 1 ? arguments.items[0] : NULL;
     const cw_record *record = type->record;
-    bool is_plain = record->is_trivially_copyable && !record->check->declares_constructor && !record->check->inherits_constructors;
+    bool is_plain = record->is_trivially_copyable && !record->check->declares_constructor &&
+                    !record->check->inherits_constructors;
     if (only && only->type && only->type->record == record && (only->category == CW_PRVALUE || is_plain))
         return only;
     if (!arguments.count && is_plain && record->check->is_trivial[CW_DEFAULT_CONSTRUCTOR])
@@ -148,7 +166,8 @@ cw_node *cw_to_scalar(cw_checker *c, cw_node *node)
     cw_function *function = cw_choose_overload(c, &call);
     if (!function && !call.unreadable)
         return node;
-    return cw_value(c, cw_call_function(c, node->at, cw_confirm_overload(c, &call, function), node, (cw_node_list){0}));
+    return cw_value(
+        c, cw_call_function(c, node->at, cw_confirm_overload(c, &call, function), node, (cw_node_list){0}));
 }
 
 cw_node *cw_condition(cw_checker *c, cw_node *node)
@@ -167,17 +186,22 @@ static cw_node *bind_reference(cw_checker *c, const cw_type *type, cw_node *from
     if (only && only->type && cw_is_reference_related(c, referent, only->type))
         from = only;
     bool is_related = from->type && cw_is_reference_related(c, referent, from->type);
-    if (is_related ? cw_classify(c, from, type, false).rank == CW_IMPOSSIBLE : !cw_binds_temporaries(type) && !cw_is_class(from))
+    if (is_related ? cw_classify(c, from, type, false).rank == CW_IMPOSSIBLE
+                   : !cw_binds_temporaries(type) && !cw_is_class(from))
         fail_conversion(c, from, type);
     if (!is_related && cw_is_class(from))
-        return bind_reference(c, type, convert_by_user(c, from, cw_binds_temporaries(type) ? cw_unqualified(c->unit, referent) : type, false));
+        return bind_reference(
+            c, type,
+            convert_by_user(c, from, cw_binds_temporaries(type) ? cw_unqualified(c->unit, referent) : type,
+                            false));
     if (cw_is_bit_field(from) && !cw_binds_temporaries(type))
         CW_FAIL(c, from->at, "a reference cannot be bound to a bit-field");
     cw_node *object;
     if (is_related && !cw_is_bit_field(from))
         object = referent->record ? cw_to_base(c, from, referent->record) : cw_materialize(c, from);
     else
-        object = cw_new_temporary(c, cw_unqualified(c->unit, referent), cw_copy_initialize(c, cw_unqualified(c->unit, referent), from));
+        object = cw_new_temporary(c, cw_unqualified(c->unit, referent),
+                                  cw_copy_initialize(c, cw_unqualified(c->unit, referent), from));
     cw_node *address = cw_new_address(c->unit, object);
     address->is_implicit |= address->kind == CW_NODE_ADDRESS;
     return cw_implicit_cast(c, address, pointer);
@@ -187,14 +211,16 @@ static cw_node *bind_reference(cw_checker *c, const cw_type *type, cw_node *from
 
 bool cw_is_string_for(const cw_type *type, const cw_node *from)
 {
-    return type->kind == CW_TYPE_ARRAY && from->kind == CW_NODE_STRING && type->base->kind >= CW_TYPE_CHAR && type->base->kind <= CW_TYPE_UCHAR;
+    return type->kind == CW_TYPE_ARRAY && from->kind == CW_NODE_STRING && type->base->kind >= CW_TYPE_CHAR &&
+           type->base->kind <= CW_TYPE_UCHAR;
 }
 
 static cw_node *fit_string(cw_checker *c, const cw_type *type, const cw_node *string)
 {
     int64_t own = string->type->length, length = type->length < 0 ? own : type->length;
     if (length < own)
-        CW_FAIL(c, string->at, "the string takes %lld bytes, and the array has %lld", (long long)own, (long long)length);
+        CW_FAIL(c, string->at, "the string takes %lld bytes, and the array has %lld", (long long)own,
+                (long long)length);
     cw_node *fitted = cw_copy(c->arena, string, sizeof *string);
     fitted->type = type->length < 0 ? cw_array_of(c->unit, type->base, length) : type;
     fitted->string = memcpy(cw_alloc(c->arena, (size_t)length), string->string, (size_t)own);
@@ -207,7 +233,8 @@ static cw_node *convert_scalar(cw_checker *c, const cw_type *type, cw_node *from
         from = convert_by_user(c, from, type, is_direct);
     bool tests_null = is_direct && type->kind == CW_TYPE_BOOL && cw_is_null_constant(from);
     if (from->kind == CW_NODE_OVERLOADS) {
-        cw_function *function = type->kind == CW_TYPE_POINTER ? cw_function_of_type(c, from->overloads, type->base) : NULL;
+        cw_function *function =
+            type->kind == CW_TYPE_POINTER ? cw_function_of_type(c, from->overloads, type->base) : NULL;
         from = function ? cw_function_address(c, from->at, function) : cw_value(c, from);
     }
     if (!tests_null && cw_classify(c, from, type, false).rank == CW_IMPOSSIBLE)
@@ -245,7 +272,8 @@ cw_node *cw_direct_initialize(cw_checker *c, const cw_token *at, const cw_type *
     if (arguments.count > 1)
         CW_FAIL(c, at, "'%s' is initialised by one value, not %d", cw_spell(c, type), arguments.count);
     cw_node *from = arguments.items[0];
-    return cw_is_scalar(type) && from->kind != CW_NODE_BRACES ? convert_scalar(c, type, from, true) : cw_copy_initialize(c, type, from);
+    return cw_is_scalar(type) && from->kind != CW_NODE_BRACES ? convert_scalar(c, type, from, true)
+                                                              : cw_copy_initialize(c, type, from);
 }
 
 static cw_node *fill_array(cw_checker *c, const cw_token *at, const cw_type *type, cw_node *element)
@@ -278,7 +306,11 @@ cw_node *cw_value_initialize(cw_checker *c, const cw_token *at, const cw_type *t
         node->is_zeroed = node->function->check->is_defaulted;
     if (node)
         return node;
-    node = cw_new_node(c->unit, cw_is_floating(type) ? CW_NODE_FLOAT : cw_is_scalar(type) ? CW_NODE_INTEGER : CW_NODE_ZERO, at, cw_unqualified(c->unit, type));
+    node = cw_new_node(c->unit,
+                       cw_is_floating(type) ? CW_NODE_FLOAT
+                       : cw_is_scalar(type) ? CW_NODE_INTEGER
+                                            : CW_NODE_ZERO,
+                       at, cw_unqualified(c->unit, type));
     node->is_implicit = true;
     return node;
 }
@@ -295,14 +327,18 @@ cw_node *cw_read_initializer(cw_checker *c, const cw_token *at, const cw_type **
         return cw_default_initialize(c, at, *type);
     }
     cw_node *from = is_copy || cw_peek(c) == CW_TOKEN_LBRACE ? cw_read_assignment(c) : NULL;
-    cw_node_list arguments = !from ? cw_read_arguments(c) : from->kind == CW_NODE_BRACES ? from->list : cw_one_node(c, from);
+    cw_node_list arguments = !from                          ? cw_read_arguments(c)
+                             : from->kind == CW_NODE_BRACES ? from->list
+                                                            : cw_one_node(c, from);
     if (cw_has_auto(*type)) {
         if (!is_copy && arguments.count != 1)
             CW_FAIL(c, at, "'auto' is deduced from one value, not %d", arguments.count);
         *type = cw_deduce_auto(c, *type, is_copy ? from : arguments.items[0]);
     }
     *type = cw_deduce_class(c, at, *type, arguments);
-    cw_node *value = is_copy ? cw_copy_initialize(c, *type, from) : from ? cw_list_initialize(c, *type, from, true) : cw_direct_initialize(c, at, *type, arguments);
+    cw_node *value = is_copy ? cw_copy_initialize(c, *type, from)
+                     : from  ? cw_list_initialize(c, *type, from, true)
+                             : cw_direct_initialize(c, at, *type, arguments);
     if ((*type)->kind == CW_TYPE_ARRAY && (*type)->length < 0)
         *type = cw_array_of(c->unit, (*type)->base, value->type->length);
     return value;

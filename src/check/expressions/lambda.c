@@ -6,9 +6,11 @@
 
 typedef enum capture_mode { BY_COPY, BY_REFERENCE } capture_mode;
 
-static cw_field *add_capture(cw_checker *c, cw_record *closure, cw_variable *variable, const cw_type *type, cw_node *value)
+static cw_field *add_capture(cw_checker *c, cw_record *closure, cw_variable *variable, const cw_type *type,
+                             cw_node *value)
 {
-    cw_name *name = cw_intern_string(c->unit, variable && variable->entity.name ? variable->entity.name->text : "self");
+    cw_name *name =
+        cw_intern_string(c->unit, variable && variable->entity.name ? variable->entity.name->text : "self");
     // The elements of a pack share one name.
     CW_EACH (field, closure->fields)
         if (field->entity.name == name)
@@ -19,7 +21,8 @@ static cw_field *add_capture(cw_checker *c, cw_record *closure, cw_variable *var
 }
 
 // Captures a variable, or with none `this`, as the lambda's surroundings see it. NULL if there is no `this`.
-static cw_field *capture(cw_checker *c, const cw_token *at, cw_record *closure, cw_variable *variable, capture_mode mode)
+static cw_field *capture(cw_checker *c, const cw_token *at, cw_record *closure, cw_variable *variable,
+                         capture_mode mode)
 {
     cw_site site = c->site;
     c->site = closure->check->site;
@@ -28,11 +31,14 @@ static cw_field *capture(cw_checker *c, const cw_token *at, cw_record *closure, 
     if (source && !variable && mode == BY_REFERENCE) {
         field = add_capture(c, closure, NULL, cw_unqualified(c->unit, source->type), source);
     } else if (source && mode == BY_REFERENCE) {
-        const cw_type *type = cw_reference_to(c, cw_qualified(c->unit, source->type, source->category == CW_LVALUE ? 0 : CW_CONST), CW_TYPE_REFERENCE);
+        const cw_type *type = cw_reference_to(
+            c, cw_qualified(c->unit, source->type, source->category == CW_LVALUE ? 0 : CW_CONST),
+            CW_TYPE_REFERENCE);
         field = add_capture(c, closure, variable, type, cw_copy_initialize(c, type, source));
     } else if (source) {
         source = variable ? source : cw_new_dereference(c->unit, source);
-        field = add_capture(c, closure, variable, cw_unqualified(c->unit, source->type), cw_copy_object(c, source));
+        field = add_capture(c, closure, variable, cw_unqualified(c->unit, source->type),
+                            cw_copy_object(c, source));
     }
     c->site = site;
     return field;
@@ -49,7 +55,8 @@ static cw_field *find_or_capture(cw_checker *c, const cw_token *at, cw_record *c
     cw_token_kind by_default = closure->check->capture_default;
     if (closure->is_complete || !by_default)
         return NULL;
-    return capture(c, at, closure, variable, variable && by_default == CW_TOKEN_ASSIGN ? BY_COPY : BY_REFERENCE);
+    return capture(c, at, closure, variable,
+                   variable && by_default == CW_TOKEN_ASSIGN ? BY_COPY : BY_REFERENCE);
 }
 
 cw_node *cw_captured(cw_checker *c, const cw_token *at, cw_variable *variable)
@@ -79,7 +86,9 @@ static cw_variable_list locals_of(cw_checker *c, cw_entity *entity)
 {
     cw_variable_list locals = {0};
     const cw_binding *binding = entity->kind == CW_ENTITY_BINDING ? (const cw_binding *)entity : NULL;
-    cw_variable *variable = binding ? binding->whole : entity->kind == CW_ENTITY_VARIABLE ? (cw_variable *)entity : NULL;
+    cw_variable *variable = binding                              ? binding->whole
+                            : entity->kind == CW_ENTITY_VARIABLE ? (cw_variable *)entity
+                                                                 : NULL;
     if (variable && variable->storage == CW_STORAGE_AUTOMATIC)
         CW_PUSH(c->arena, locals, variable);
     return binding && binding->is_variable_pack ? binding->variables : locals;
@@ -101,7 +110,8 @@ static void read_capture(cw_checker *c, cw_record *closure)
     }
     capture_mode mode = cw_accept(c, CW_TOKEN_AMPERSAND) ? BY_REFERENCE : BY_COPY;
     next = c->site.token[1].kind;
-    if (cw_peek(c) == CW_TOKEN_NAME && (next == CW_TOKEN_ASSIGN || next == CW_TOKEN_LBRACE || next == CW_TOKEN_LPAREN)) {
+    if (cw_peek(c) == CW_TOKEN_NAME &&
+        (next == CW_TOKEN_ASSIGN || next == CW_TOKEN_LBRACE || next == CW_TOKEN_LPAREN)) {
         read_init_capture(c, closure, mode);
         return;
     }
@@ -119,10 +129,13 @@ static void capture_all_named(cw_checker *c, cw_record *closure, const cw_syntax
 {
     for (const cw_token *token = body->first + 1; token < body->last; token++) {
         bool is_member = token[-1].kind == CW_TOKEN_DOT || token[-1].kind == CW_TOKEN_ARROW;
-        cw_entity_list found = token->kind == CW_TOKEN_NAME && !is_member ? cw_lookup(c, token->name, CW_SEEK_ANY) : (cw_entity_list){0};
+        cw_entity_list found = token->kind == CW_TOKEN_NAME && !is_member
+                                   ? cw_lookup(c, token->name, CW_SEEK_ANY)
+                                   : (cw_entity_list){0};
         cw_entity *entity = found.count ? found.items[0] : NULL;
         const cw_function *function = entity ? cw_signature_of(entity) : NULL;
-        if (token->kind == CW_TOKEN_THIS || (entity && entity->kind == CW_ENTITY_FIELD) || (function && function->is_method))
+        if (token->kind == CW_TOKEN_THIS || (entity && entity->kind == CW_ENTITY_FIELD) ||
+            (function && function->is_method))
             find_or_capture(c, token, closure, NULL);
         cw_variable_list locals = entity ? locals_of(c, entity) : (cw_variable_list){0};
         CW_EACH (local, locals)
@@ -136,7 +149,8 @@ static void capture_all_named(cw_checker *c, cw_record *closure, const cw_syntax
 static cw_function *read_function(cw_checker *c, cw_record *closure, unsigned says, cw_declarator *declarator)
 {
     const cw_type *automatic = cw_new_pattern(c, (cw_pattern){.kind = CW_PATTERN_AUTO});
-    *declarator = (cw_declarator){.specifiers = {.type = automatic, .says = says | CW_SAYS_CONSTEXPR}, .type = automatic};
+    *declarator = (cw_declarator){.specifiers = {.type = automatic, .says = says | CW_SAYS_CONSTEXPR},
+                                  .type = automatic};
     declarator->named = (cw_named){.at = closure->entity.at, .name = cw_operator_name(c, CW_TOKEN_LPAREN)};
     cw_read_function_suffix(c, declarator);
     declarator->object_qualifiers = declarator->specifiers.says & CW_SAYS_MUTABLE ? 0 : CW_CONST;
@@ -156,7 +170,8 @@ cw_function *cw_read_call_operator(cw_checker *c, cw_record *closure)
 cw_function *cw_lambda_as_function(cw_checker *c, const cw_type *type)
 {
     struct cw_record_check *check = type->record->check;
-    if (!type->record->is_lambda || check->capture_default || check->captures.count || !check->lambda_site.token)
+    if (!type->record->is_lambda || check->capture_default || check->captures.count ||
+        !check->lambda_site.token)
         return NULL;
     if (!check->lambda_function) {
         cw_site site = c->site;
@@ -173,14 +188,19 @@ static cw_template_head *invent_head(cw_checker *c)
 {
     const cw_token *open = c->site.token;
     cw_template_head *head = NULL;
-    for (const cw_token *token = open + 1; open->kind == CW_TOKEN_LPAREN && token < open->partner; token = cw_token_after(token)) {
+    for (const cw_token *token = open + 1; open->kind == CW_TOKEN_LPAREN && token < open->partner;
+         token = cw_token_after(token)) {
         if (token->kind != CW_TOKEN_AUTO)
             continue;
         const cw_token *end = token;
         while (end < open->partner && end->kind != CW_TOKEN_COMMA && end->kind != CW_TOKEN_ELLIPSIS)
             end = cw_token_after(end);
         head = head ? head : cw_new_template_head(c);
-        cw_add_template_parameter(c, head, (cw_template_parameter){.kind = CW_ARGUMENT_TYPE, .name = cw_invented_name(c, token), .at = token, .is_pack = end->kind == CW_TOKEN_ELLIPSIS});
+        cw_add_template_parameter(c, head,
+                                  (cw_template_parameter){.kind = CW_ARGUMENT_TYPE,
+                                                          .name = cw_invented_name(c, token),
+                                                          .at = token,
+                                                          .is_pack = end->kind == CW_TOKEN_ELLIPSIS});
     }
     return head;
 }

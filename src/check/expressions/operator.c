@@ -3,7 +3,8 @@
 
 static bool may_be_overloaded(const cw_node *operand)
 {
-    return cw_is_class(operand) || (operand->type && operand->type->kind == CW_TYPE_ENUM && operand->type->enumeration->entity.name);
+    return cw_is_class(operand) ||
+           (operand->type && operand->type->kind == CW_TYPE_ENUM && operand->type->enumeration->entity.name);
 }
 
 // Inside a class, its own operators do not hide the free ones.
@@ -53,8 +54,11 @@ static bool builtin_is_better(cw_checker *c, const cw_function *function, cw_nod
         return false;
     bool is_better = false;
     CW_EACH (operand, operands) {
-        cw_rank own = cw_classify(c, operand, function->parameters.items[operand_index]->entity.type, true).rank;
-        cw_rank builtin = cw_is_class(operand) ? CW_USER_DEFINED : operand->type && operand->type->kind == CW_TYPE_ENUM ? CW_PROMOTION : CW_EXACT;
+        cw_rank own =
+            cw_classify(c, operand, function->parameters.items[operand_index]->entity.type, true).rank;
+        cw_rank builtin = cw_is_class(operand)                                   ? CW_USER_DEFINED
+                          : operand->type && operand->type->kind == CW_TYPE_ENUM ? CW_PROMOTION
+                                                                                 : CW_EXACT;
         if (own < builtin)
             return false;
         is_better |= builtin < own;
@@ -76,7 +80,8 @@ static cw_node *call_overloaded(cw_checker *c, const cw_token *at, cw_token_kind
         return NULL;
     function = cw_confirm_overload(c, &call, function);
     cw_node_list rest = {operands.items + 1, operands.count - 1, 0};
-    cw_node *result = function->is_method ? cw_call_function(c, at, function, operands.items[0], rest) : cw_call_function(c, at, function, NULL, operands);
+    cw_node *result = function->is_method ? cw_call_function(c, at, function, operands.items[0], rest)
+                                          : cw_call_function(c, at, function, NULL, operands);
     cw_node *inner = result->kind == CW_NODE_DEREFERENCE ? result->operand : result;
     inner->is_reversed = inner->kind == CW_NODE_CALL && cw_is_assignment(op);
     return result;
@@ -101,8 +106,9 @@ static bool is_assigned_bitwise(cw_checker *c, const cw_node *place)
     if (!cw_is_class(place) || place->category != CW_LVALUE || !cw_is_complete(c, place->type))
         return false;
     const struct cw_record_check *check = place->type->record->check;
-    return check->is_trivial[CW_COPY_ASSIGNMENT] && check->is_trivial[CW_MOVE_ASSIGNMENT] && !check->has_fixed_field &&
-           !check->declares_constructor && !check->bases.count && !cw_map_get(&check->scope->symbols, cw_operator_name(c, CW_TOKEN_ASSIGN));
+    return check->is_trivial[CW_COPY_ASSIGNMENT] && check->is_trivial[CW_MOVE_ASSIGNMENT] &&
+           !check->has_fixed_field && !check->declares_constructor && !check->bases.count &&
+           !cw_map_get(&check->scope->symbols, cw_operator_name(c, CW_TOKEN_ASSIGN));
 }
 
 cw_node *cw_binary(cw_checker *c, const cw_token *at, cw_token_kind op, cw_node *left, cw_node *right)
@@ -124,7 +130,9 @@ cw_node *cw_arrow(cw_checker *c, const cw_token *at, cw_node *operand)
 {
     if (cw_is_class(operand)) {
         cw_require_complete(c, at, operand->type);
-        if (!cw_lookup_in(c, operand->type->record->check->scope, cw_operator_name(c, CW_TOKEN_ARROW), CW_SEEK_ANY).count)
+        if (!cw_lookup_in(c, operand->type->record->check->scope, cw_operator_name(c, CW_TOKEN_ARROW),
+                          CW_SEEK_ANY)
+                 .count)
             CW_FAIL(c, at, "'%s' is not a pointer; did you mean '.'?", cw_spell(c, operand->type));
         cw_descend(c, at);
         cw_node *object = cw_arrow(c, at, call_overloaded(c, at, CW_TOKEN_ARROW, cw_one_node(c, operand)));

@@ -27,13 +27,16 @@ static void deduce(cw_checker *c, void *argument)
     deduction *d = argument;
     const cw_function *signature = d->template->signature;
     const cw_token *at = d->call ? d->call->at : d->named->at;
-    cw_argument_list deduced = cw_assign_arguments(c, at, d->template, d->named ? d->named->arguments : (cw_argument_list){0});
+    cw_argument_list deduced =
+        cw_assign_arguments(c, at, d->template, d->named ? d->named->arguments : (cw_argument_list){0});
     bool matches;
     if (!d->call) {
         matches = cw_deduce_from_type(c, d->template->head, signature->entity.type, d->type, &deduced);
     } else if (d->call->is_conversion) {
-        const cw_type *wanted = d->call->destination ? cw_unqualified(c->unit, cw_referent(d->call->destination)) : NULL;
-        matches = wanted && cw_deduce_from_type(c, d->template->head, cw_referent(signature->result), wanted, &deduced);
+        const cw_type *wanted =
+            d->call->destination ? cw_unqualified(c->unit, cw_referent(d->call->destination)) : NULL;
+        matches = wanted &&
+                  cw_deduce_from_type(c, d->template->head, cw_referent(signature->result), wanted, &deduced);
     } else {
         matches = cw_deduce_from_call(c, d->template, arguments_for(d->call, signature), &deduced);
     }
@@ -48,7 +51,8 @@ static bool has_type(cw_checker *c, cw_function *function, const cw_type *type)
     return cw_equivalent_types(function->entity.type, type);
 }
 
-cw_function *cw_deduce_function(cw_checker *c, cw_template *template, const cw_named *named, const cw_type *type)
+cw_function *cw_deduce_function(cw_checker *c, cw_template *template, const cw_named *named,
+                                const cw_type *type)
 {
     deduction d = {.template = template, .named = named, .type = type};
     if (template->makes != CW_ENTITY_FUNCTION || cw_attempt(c, deduce, &d) || !d.instance)
@@ -56,18 +60,21 @@ cw_function *cw_deduce_function(cw_checker *c, cw_template *template, const cw_n
     return !type || has_type(c, d.instance, type) ? d.instance : NULL;
 }
 
-static cw_conversion classify_argument(cw_checker *c, const cw_call *call, const cw_function *function, int index, cw_node *argument)
+static cw_conversion classify_argument(cw_checker *c, const cw_call *call, const cw_function *function,
+                                       int index, cw_node *argument)
 {
     int position = index + function->is_method;
     if (position >= function->parameters.count)
         return (cw_conversion){.rank = function->entity.type->is_variadic ? CW_ELLIPSIS : CW_IMPOSSIBLE};
     const cw_type *type = function->parameters.items[position]->entity.type;
     cw_refuse_vendor_type(c, type);
-    bool copies = call->constructed && call->arguments.count == 1 && cw_referent(type)->record == function->check->class;
+    bool copies = call->constructed && call->arguments.count == 1 &&
+                  cw_referent(type)->record == function->check->class;
     // A constructor template never takes its own class by value, and a base's copies are not inherited.
     if (copies && (!cw_is_reference(type) || function->check->class != call->constructed))
         return (cw_conversion){.rank = CW_IMPOSSIBLE};
-    bool bars_user = call->bars_user_conversions || (copies && call->is_from_list && argument->kind == CW_NODE_BRACES);
+    bool bars_user =
+        call->bars_user_conversions || (copies && call->is_from_list && argument->kind == CW_NODE_BRACES);
     return cw_classify(c, argument, type, !bars_user);
 }
 
@@ -86,7 +93,8 @@ static bool is_viable(cw_checker *c, const cw_call *call, candidate *k)
     cw_node_list arguments = arguments_for(call, function);
     int first_missing = arguments.count + function->is_method;
     if ((call->bars_explicit && function->check->is_explicit) ||
-        (first_missing < function->parameters.count && !function->parameters.items[first_missing]->check->site.token))
+        (first_missing < function->parameters.count &&
+         !function->parameters.items[first_missing]->check->site.token))
         return false;
     k->conversions = CW_NEW_ARRAY(c->arena, cw_conversion, call->arguments.count + 1);
     cw_conversion *slot = k->conversions + call->is_operator;
@@ -118,7 +126,9 @@ static int break_tie(cw_checker *c, const cw_function *a, const cw_function *b, 
         return y->is_device - x->is_device;
     if (!x->origin != !y->origin)
         return !y->origin - !x->origin;
-    int order = x->origin ? cw_is_more_specialized(c, y->origin, x->origin, argument_count) - cw_is_more_specialized(c, x->origin, y->origin, argument_count) : 0;
+    int order = x->origin ? cw_is_more_specialized(c, y->origin, x->origin, argument_count) -
+                                cw_is_more_specialized(c, x->origin, y->origin, argument_count)
+                          : 0;
     if (!order && x->class && y->class)
         order = (cw_base_depth(c, y->class, x->class) > 0) - (cw_base_depth(c, x->class, y->class) > 0);
     if (!order && a->entity.is_builtin != b->entity.is_builtin)
@@ -138,26 +148,31 @@ static bool is_better(cw_checker *c, const cw_call *call, const candidate *a, co
     if (wins_one)
         return true;
     int order = cw_compare_conversions(&a->result, &b->result);
-    return (order ? order : break_tie(c, a->function, b->function, arguments_for(call, a->function).count)) < 0;
+    return (order ? order : break_tie(c, a->function, b->function, arguments_for(call, a->function).count)) <
+           0;
 }
 
 const cw_function *cw_signature_of(const cw_entity *entity)
 {
-    return entity->kind == CW_ENTITY_TEMPLATE ? ((const cw_template *)entity)->signature : entity->kind == CW_ENTITY_FUNCTION ? (const cw_function *)entity : NULL;
+    return entity->kind == CW_ENTITY_TEMPLATE   ? ((const cw_template *)entity)->signature
+           : entity->kind == CW_ENTITY_FUNCTION ? (const cw_function *)entity
+                                                : NULL;
 }
 
 // A user's function hides all of our additions to CUDA that have its name.
 static bool hides_additions(const cw_checker *c, const cw_call *call)
 {
     CW_EACH (entity, call->candidates)
-        if (!call->is_operator && !c->site.is_builtin && !entity->is_builtin && cw_signature_of(entity) && cw_signature_of(entity)->check->is_device)
+        if (!call->is_operator && !c->site.is_builtin && !entity->is_builtin && cw_signature_of(entity) &&
+            cw_signature_of(entity)->check->is_device)
             return true;
     return false;
 }
 
 static bool is_addition(const cw_entity *entity)
 {
-    return entity->is_builtin && !entity->parent && cw_signature_of(entity) && !cw_signature_of(entity)->check->site.is_cuda_builtin;
+    return entity->is_builtin && !entity->parent && cw_signature_of(entity) &&
+           !cw_signature_of(entity)->check->site.is_cuda_builtin;
 }
 
 static cw_function *function_for(cw_checker *c, cw_call *call, cw_entity *entity)
@@ -200,8 +215,10 @@ cw_function *cw_choose_overload(cw_checker *c, cw_call *call)
             continue;
         if (!is_better(c, call, chosen, &other))
             call->rival = other.function;
-        if (other.function->entity.is_builtin && !chosen->function->entity.is_builtin && !chosen->function->check->class)
-            chosen->function->entity.hides_builtin |= cw_same_type(other.function->entity.type, chosen->function->entity.type);
+        if (other.function->entity.is_builtin && !chosen->function->entity.is_builtin &&
+            !chosen->function->check->class)
+            chosen->function->entity.hides_builtin |=
+                cw_same_type(other.function->entity.type, chosen->function->entity.type);
     }
     bool is_exact = true;
     for (int i = 0; i <= call->arguments.count; i++)
@@ -216,20 +233,26 @@ cw_function *cw_choose_overload(cw_checker *c, cw_call *call)
 static const char *describe_call(cw_checker *c, const cw_call *call)
 {
     if (call->is_conversion)
-        return cw_format(c->arena, "conversion from '%s' to '%s'", cw_spell(c, call->object->type), call->destination ? cw_spell(c, call->destination) : "a built-in type");
+        return cw_format(c->arena, "conversion from '%s' to '%s'", cw_spell(c, call->object->type),
+                         call->destination ? cw_spell(c, call->destination) : "a built-in type");
     cw_text text = {0};
-    const char *name = call->constructed ? cw_entity_text(c->unit, &call->constructed->entity) : call->name->text;
+    const char *name =
+        call->constructed ? cw_entity_text(c->unit, &call->constructed->entity) : call->name->text;
     cw_appendf(c->arena, &text, "%s '%s(", call->constructed ? "constructor call" : "call", name);
     CW_EACH (argument, call->arguments)
-        cw_appendf(c->arena, &text, "%s%s", argument_index ? ", " : "", argument->kind == CW_NODE_OVERLOADS ? argument->overloads->named.name->text : cw_spell(c, argument->type));
-    cw_append(c->arena, &text, call->object && (call->object->type->qualifiers & CW_CONST) ? ") const'" : ")'");
+        cw_appendf(c->arena, &text, "%s%s", argument_index ? ", " : "",
+                   argument->kind == CW_NODE_OVERLOADS ? argument->overloads->named.name->text
+                                                       : cw_spell(c, argument->type));
+    cw_append(c->arena, &text,
+              call->object && (call->object->type->qualifiers & CW_CONST) ? ") const'" : ")'");
     return text.bytes;
 }
 
 static void note_candidate(cw_checker *c, cw_problem *problem, const cw_entity *entity)
 {
     const cw_token *at = entity->is_builtin ? NULL : entity->at;
-    const cw_unreadable *unreadable = entity->kind == CW_ENTITY_UNREADABLE ? (const cw_unreadable *)entity : NULL;
+    const cw_unreadable *unreadable =
+        entity->kind == CW_ENTITY_UNREADABLE ? (const cw_unreadable *)entity : NULL;
     if (unreadable && unreadable->other_targets) {
         cw_add_note(c->unit, problem, at, "this one is only for %s", unreadable->other_targets);
     } else if (unreadable) {
@@ -237,7 +260,8 @@ static void note_candidate(cw_checker *c, cw_problem *problem, const cw_entity *
     } else if (cw_signature_of(entity)) {
         const cw_function *function = cw_signature_of(entity);
         const char *target = function->target ? cw_format(c->arena, ", for %s", function->target->name) : "";
-        cw_add_note(c->unit, problem, at, "%s candidate: '%s'%s", entity->is_builtin ? "built-in" : "a", cw_spell(c, entity->type), target);
+        cw_add_note(c->unit, problem, at, "%s candidate: '%s'%s", entity->is_builtin ? "built-in" : "a",
+                    cw_spell(c, entity->type), target);
     }
 }
 
@@ -247,8 +271,10 @@ static _Noreturn void fail_no_match(cw_checker *c, const cw_call *call)
     bool is_for_others = call->candidates.count > 0;
     CW_EACH (entity, call->candidates)
         is_for_others &= entity->kind == CW_ENTITY_UNREADABLE && ((cw_unreadable *)entity)->other_targets;
-    cw_problem *problem = is_for_others ? cw_new_error(c->unit, call->at, "'%s' has no overload for the target %s", call->name->text, c->unit->profile.target->name)
-                                        : cw_new_error(c->unit, call->at, "nothing matches the %s", describe_call(c, call));
+    cw_problem *problem =
+        is_for_others ? cw_new_error(c->unit, call->at, "'%s' has no overload for the target %s",
+                                     call->name->text, c->unit->profile.target->name)
+                      : cw_new_error(c->unit, call->at, "nothing matches the %s", describe_call(c, call));
     int noted = 0;
     for (int i = call->candidates.count; i-- > 0;) {
         const cw_entity *entity = call->candidates.items[i];
@@ -282,7 +308,8 @@ cw_function *cw_function_of_type(cw_checker *c, const cw_overloads *overloads, c
     const cw_named *named = &overloads->named;
     cw_function *best = NULL;
     CW_EACH (entity, named->found) {
-        cw_function *function = entity->kind == CW_ENTITY_FUNCTION && !named->has_arguments ? (cw_function *)entity : NULL;
+        cw_function *function =
+            entity->kind == CW_ENTITY_FUNCTION && !named->has_arguments ? (cw_function *)entity : NULL;
         if (entity->kind == CW_ENTITY_TEMPLATE)
             function = cw_deduce_function(c, (cw_template *)entity, named, type);
         if (entity->kind == CW_ENTITY_TEMPLATE && !type && !named->has_arguments)

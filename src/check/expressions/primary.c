@@ -12,7 +12,9 @@ cw_node *cw_read_construction(cw_checker *c, const cw_token *at, const cw_type *
         return cw_new_cast(c->unit, type, cw_new_integer(c->unit, at, CW_TYPE(INT), 0));
     if (!braces && arguments.count == 1 && arguments.items[0]->kind != CW_NODE_BRACES)
         return cw_explicit_cast(c, at, CW_TOKEN_LPAREN, type, arguments.items[0]);
-    return cw_as_result(c, at, type, braces ? cw_list_initialize(c, type, braces, true) : cw_direct_initialize(c, at, type, arguments));
+    return cw_as_result(c, at, type,
+                        braces ? cw_list_initialize(c, type, braces, true)
+                               : cw_direct_initialize(c, at, type, arguments));
 }
 
 static cw_node *read_named_cast(cw_checker *c)

@@ -7,7 +7,7 @@
 typedef struct search {
     cw_name *name;
     cw_sought sought;
-    int horizon; // later declarations are invisible
+    int horizon;             // later declarations are invisible
     const cw_symbol *object; // the best that is no function
     cw_entity_list functions;
     bool has_users_function;
@@ -81,7 +81,8 @@ static bool search_symbols(cw_checker *c, search *s, cw_scope *scope)
     load_builtins(c, scope, s->name);
     bool found = false, may_repeat = s->functions.count > 0;
     for (const cw_symbol *symbol = cw_map_get(&scope->symbols, s->name); symbol; symbol = symbol->next) {
-        if ((symbol->order > s->horizon && scope->kind != CW_SCOPE_CLASS) || !is_sought(symbol->entity, s->sought))
+        if ((symbol->order > s->horizon && scope->kind != CW_SCOPE_CLASS) ||
+            !is_sought(symbol->entity, s->sought))
             continue;
         if (!s->horizon && !symbol->is_builtin && scope->kind == CW_SCOPE_NAMESPACE)
             continue;
@@ -136,17 +137,20 @@ static bool search_namespace(cw_checker *c, search *s, cw_scope *scope, bool sto
 static cw_entity_list conclude(cw_checker *c, const search *s)
 {
     const cw_symbol *object = s->object;
-    bool hides_functions = object && !is_tag(object->entity) && !(object->is_builtin && s->has_users_function);
+    bool hides_functions =
+        object && !is_tag(object->entity) && !(object->is_builtin && s->has_users_function);
     if (object && is_tag(object->entity) && !object->is_builtin && !s->has_users_function)
         hides_functions = true;
     if (!object || (s->functions.count && !hides_functions))
         return s->functions;
-    return (cw_entity_list){.items = cw_copy(c->arena, &object->entity, sizeof(cw_entity *)), .count = 1, .capacity = 1};
+    return (cw_entity_list){
+        .items = cw_copy(c->arena, &object->entity, sizeof(cw_entity *)), .count = 1, .capacity = 1};
 }
 
 static search new_search(const cw_checker *c, cw_name *name, cw_sought sought)
 {
-    return (search){.name = name, .sought = sought, .horizon = c->site.sees_everything ? INT_MAX : c->site.token->order};
+    return (search){
+        .name = name, .sought = sought, .horizon = c->site.sees_everything ? INT_MAX : c->site.token->order};
 }
 
 static bool encloses(const cw_scope *outer, const cw_scope *inner)
@@ -162,7 +166,8 @@ cw_entity_list cw_lookup(cw_checker *c, cw_name *name, cw_sought sought)
     // A directive's names appear in the nearest namespace that holds both it and them.
     CW_LIST(cw_directive) pending = {0};
     for (cw_scope *scope = c->site.scope; scope; scope = scope->parent) {
-        bool found = scope->kind == CW_SCOPE_CLASS ? search_class(c, &s, scope, true) : search_symbols(c, &s, scope);
+        bool found =
+            scope->kind == CW_SCOPE_CLASS ? search_class(c, &s, scope, true) : search_symbols(c, &s, scope);
         CW_EACH (directive, scope->directives) {
             if (directive.order <= s.horizon) {
                 directive.via = scope->is_local ? NULL : directive.via;
@@ -235,11 +240,14 @@ static void search_around_type(cw_checker *c, search *s, cw_map *seen, const cw_
 {
     while (type->base)
         type = type->base;
-    cw_entity *entity = type->record ? &type->record->entity : type->enumeration ? &type->enumeration->entity : NULL;
+    cw_entity *entity = type->record        ? &type->record->entity
+                        : type->enumeration ? &type->enumeration->entity
+                                            : NULL;
     if (!entity || !is_new(c, seen, entity))
         return;
     cw_guard_stack(c->unit, c->site.token);
-    cw_scope *home = cw_enclosing_namespace(type->record ? type->record->check->scope : type->enumeration->scope);
+    cw_scope *home =
+        cw_enclosing_namespace(type->record ? type->record->check->scope : type->enumeration->scope);
     if (is_new(c, seen, home))
         search_symbols(c, s, home);
     if (entity->parent && entity->parent->kind == CW_ENTITY_RECORD)

@@ -142,7 +142,8 @@ static cw_named read_parts(cw_checker *c, cw_sought sought, cw_record *object_cl
         bool says_template = cw_accept(c, CW_TOKEN_TEMPLATE);
         read_identifier(c, &named);
         bool is_qualifier = cw_peek(c) == CW_TOKEN_SCOPE;
-        bool is_sought = !named.is_dependent && !named.is_destructor && (!is_declared || is_qualifier || cw_peek(c) == CW_TOKEN_LESS);
+        bool is_sought = !named.is_dependent && !named.is_destructor &&
+                         (!is_declared || is_qualifier || cw_peek(c) == CW_TOKEN_LESS);
         if (is_sought) {
             cw_sought kind = is_qualifier ? CW_SEEK_SCOPE : sought;
             cw_scope *scope = object_class ? object_class->check->scope : named.qualifier;
@@ -166,7 +167,8 @@ static cw_named read_parts(cw_checker *c, cw_sought sought, cw_record *object_cl
 cw_named cw_read_name(cw_checker *c, cw_sought sought)
 {
     const cw_token *first = c->site.token;
-    bool is_simple = first->kind == CW_TOKEN_NAME && first[1].kind != CW_TOKEN_LESS && first[1].kind != CW_TOKEN_SCOPE;
+    bool is_simple =
+        first->kind == CW_TOKEN_NAME && first[1].kind != CW_TOKEN_LESS && first[1].kind != CW_TOKEN_SCOPE;
     if (is_simple)
         return read_parts(c, sought, NULL, false);
     read_name *known = cw_map_get(&c->read_names, first);

@@ -35,7 +35,7 @@ struct cw_scope {
     cw_map symbols;
     cw_map loaded; // names that have been sought in the library
     CW_LIST(cw_directive) directives;
-    const char *library_prefix; // NULL unless the library has this namespace
+    const char *library_prefix;                          // NULL unless the library has this namespace
     bool is_local, in_template, has_packs, has_patterns; // of this scope or any around it
 };
 
@@ -98,7 +98,8 @@ void cw_rely_on(cw_checker *c, cw_entity *entity);
 void cw_rely_on_syntax(cw_checker *c, cw_syntax *declaration);
 void cw_settle_reliances(cw_checker *c);
 
-#define CW_NEW_ENTITY(c, type, kind, name, at) ((type *)cw_new_entity(c, sizeof(type), CW_ENTITY_##kind, name, at))
+#define CW_NEW_ENTITY(c, type, kind, name, at) \
+    ((type *)cw_new_entity(c, sizeof(type), CW_ENTITY_##kind, name, at))
 
 // lookup.c
 typedef enum cw_sought { CW_SEEK_ANY, CW_SEEK_SCOPE, CW_SEEK_TAG } cw_sought;

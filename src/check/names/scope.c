@@ -54,20 +54,29 @@ cw_record *cw_enclosing_class(const cw_scope *scope)
 void *cw_new_entity(cw_checker *c, size_t size, cw_entity_kind kind, cw_name *name, const cw_token *at)
 {
     cw_entity *entity = cw_alloc(c->arena, size);
-    *entity = (cw_entity){.kind = kind, .name = name, .at = at, .parent = c->site.scope->entity, .is_builtin = c->site.is_builtin};
+    *entity = (cw_entity){.kind = kind,
+                          .name = name,
+                          .at = at,
+                          .parent = c->site.scope->entity,
+                          .is_builtin = c->site.is_builtin};
     return entity;
 }
 
 int cw_site_distance(const cw_checker *c)
 {
     enum { GENERIC = 1000 };
-    return c->site.target && c->site.target->parent ? cw_target_distance(c->unit->profile.target, c->site.target) : GENERIC;
+    return c->site.target && c->site.target->parent
+               ? cw_target_distance(c->unit->profile.target, c->site.target)
+               : GENERIC;
 }
 
 cw_symbol *cw_add_symbol(cw_checker *c, cw_scope *scope, cw_name *name, cw_entity *entity)
 {
     cw_symbol *symbol = CW_NEW(c->arena, cw_symbol);
-    *symbol = (cw_symbol){.next = cw_map_get(&scope->symbols, name), .entity = entity, .distance = cw_site_distance(c), .is_builtin = c->site.is_builtin};
+    *symbol = (cw_symbol){.next = cw_map_get(&scope->symbols, name),
+                          .entity = entity,
+                          .distance = cw_site_distance(c),
+                          .is_builtin = c->site.is_builtin};
     symbol->order = symbol->is_builtin || scope->kind == CW_SCOPE_TEMPLATE ? 0 : c->site.token->order;
     cw_map_put(c->arena, &scope->symbols, name, symbol);
     return symbol;
@@ -80,10 +89,12 @@ cw_scope *cw_open_namespace(cw_checker *c, cw_scope *parent, const cw_token *nam
         if (symbol->entity->kind == CW_ENTITY_NAMESPACE)
             return ((cw_namespace *)symbol->entity)->scope;
 
-    cw_namespace *space = CW_NEW_ENTITY(c, cw_namespace, NAMESPACE, name ? key : NULL, name ? name : c->site.token);
+    cw_namespace *space =
+        CW_NEW_ENTITY(c, cw_namespace, NAMESPACE, name ? key : NULL, name ? name : c->site.token);
     space->entity.parent = parent->entity;
     space->scope = cw_new_scope(c, CW_SCOPE_NAMESPACE, parent, &space->entity);
-    space->entity.is_builtin = parent->library_prefix && cw_library_has_namespace(c->unit, parent->library_prefix, key);
+    space->entity.is_builtin =
+        parent->library_prefix && cw_library_has_namespace(c->unit, parent->library_prefix, key);
     if (space->entity.is_builtin)
         space->scope->library_prefix = cw_format(c->arena, "%s%s::", parent->library_prefix, key->text);
     cw_symbol *symbol = cw_add_symbol(c, parent, key, &space->entity);

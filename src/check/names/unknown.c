@@ -9,19 +9,45 @@
 static const struct {
     const char *prefix, *feature;
 } cuda_features[] = {
-    {"tex1D", "textures"}, {"tex2D", "textures"}, {"tex3D", "textures"}, {"texCubemap", "textures"},
-    {"cudaTexture", "textures"}, {"surf1D", "surfaces"}, {"surf2D", "surfaces"}, {"surf3D", "surfaces"},
-    {"surfCubemap", "surfaces"}, {"cudaSurface", "surfaces"}, {"cudaBoundaryMode", "surfaces"},
-    {"curand", "cuRAND"}, {"nvcuda", "WMMA"}, {"wmma", "WMMA"}, {"__pipeline_", "asynchronous copies"},
-    {"__cvta_", "address-space queries"}, {"__isGlobal", "address-space queries"},
-    {"__isShared", "address-space queries"}, {"__isConstant", "address-space queries"},
-    {"__isLocal", "address-space queries"}, {"__nv_", "NVIDIA's extensions"}, {"__cluster", "clusters"},
-    {"__prof_trigger", "profiler counters"}, {"__brkpt", "breakpoints"}, {"__int128", "128-bit integers"},
-    {"cudaGraph", "the device runtime"}, {"cudaStream", "the device runtime"}, {"cudaError", "the device runtime"},
-    {"cudaSuccess", "the device runtime"}, {"cudaGet", "the device runtime"}, {"cudaPeek", "the device runtime"},
-    {"cudaMalloc", "the device runtime"}, {"cudaFree", "the device runtime"}, {"cudaMem", "the device runtime"},
-    {"cudaEvent", "the device runtime"}, {"cudaDevice", "the device runtime"}, {"cudaExtent", "the device runtime"},
-    {"cudaPitchedPtr", "the device runtime"}, {"cudaGridDependency", "dependent launches"},
+    {"tex1D", "textures"},
+    {"tex2D", "textures"},
+    {"tex3D", "textures"},
+    {"texCubemap", "textures"},
+    {"cudaTexture", "textures"},
+    {"surf1D", "surfaces"},
+    {"surf2D", "surfaces"},
+    {"surf3D", "surfaces"},
+    {"surfCubemap", "surfaces"},
+    {"cudaSurface", "surfaces"},
+    {"cudaBoundaryMode", "surfaces"},
+    {"curand", "cuRAND"},
+    {"nvcuda", "WMMA"},
+    {"wmma", "WMMA"},
+    {"__pipeline_", "asynchronous copies"},
+    {"__cvta_", "address-space queries"},
+    {"__isGlobal", "address-space queries"},
+    {"__isShared", "address-space queries"},
+    {"__isConstant", "address-space queries"},
+    {"__isLocal", "address-space queries"},
+    {"__nv_", "NVIDIA's extensions"},
+    {"__cluster", "clusters"},
+    {"__prof_trigger", "profiler counters"},
+    {"__brkpt", "breakpoints"},
+    {"__int128", "128-bit integers"},
+    {"cudaGraph", "the device runtime"},
+    {"cudaStream", "the device runtime"},
+    {"cudaError", "the device runtime"},
+    {"cudaSuccess", "the device runtime"},
+    {"cudaGet", "the device runtime"},
+    {"cudaPeek", "the device runtime"},
+    {"cudaMalloc", "the device runtime"},
+    {"cudaFree", "the device runtime"},
+    {"cudaMem", "the device runtime"},
+    {"cudaEvent", "the device runtime"},
+    {"cudaDevice", "the device runtime"},
+    {"cudaExtent", "the device runtime"},
+    {"cudaPitchedPtr", "the device runtime"},
+    {"cudaGridDependency", "dependent launches"},
     {"cudaTrigger", "dependent launches"},
 };
 
@@ -43,7 +69,8 @@ static _Noreturn void throw_for_vendor(cw_checker *c, cw_problem *problem, bool 
 
 void cw_fail_vendor_only(cw_checker *c, const cw_token *at, const char *what, bool hip_has_it)
 {
-    cw_problem *problem = cw_new_error(c->unit, at, "%s has no translation for %s", what, c->unit->profile.target->name);
+    cw_problem *problem =
+        cw_new_error(c->unit, at, "%s has no translation for %s", what, c->unit->profile.target->name);
     throw_for_vendor(c, problem, targets(c, CW_DIALECT_CUDA) || (hip_has_it && targets(c, CW_DIALECT_HIP)));
 }
 
@@ -60,7 +87,8 @@ void cw_use_readable(cw_checker *c, cw_entity *entity)
     const cw_unreadable *unreadable = (const cw_unreadable *)entity;
     if (unreadable->problem)
         cw_throw(c->unit, unreadable->problem);
-    CW_FAIL(c, c->site.token - 1, "'%s' is declared only for %s, not for %s", entity->name->text, unreadable->other_targets, c->unit->profile.target->name);
+    CW_FAIL(c, c->site.token - 1, "'%s' is declared only for %s, not for %s", entity->name->text,
+            unreadable->other_targets, c->unit->profile.target->name);
 }
 
 typedef struct suggestion {
@@ -84,7 +112,9 @@ static const char *suggest(cw_checker *c, const cw_named *named)
         cw_name *name = token[-1].name;
         if (token[-1].kind != CW_TOKEN_NAME || cw_edit_distance(s.wanted, name->text) >= s.distance)
             continue;
-        if ((named->qualifier ? cw_lookup_in(c, named->qualifier, name, CW_SEEK_ANY) : cw_lookup(c, name, CW_SEEK_ANY)).count)
+        if ((named->qualifier ? cw_lookup_in(c, named->qualifier, name, CW_SEEK_ANY)
+                              : cw_lookup(c, name, CW_SEEK_ANY))
+                .count)
             consider(&s, name->text);
     }
     for (int i = 0; !named->qualifier && cw_library_name(i); i++)
@@ -102,20 +132,26 @@ static void refuse_if_vendors(cw_checker *c, const cw_named *named, const char *
         return;
     for (int i = 0; i < CW_COUNT(cuda_features); i++)
         if (starts_with(named->name->text, cuda_features[i].prefix))
-            cw_fail_vendor_only(c, named->at, cw_format(c->arena, "'%s' (%s)", spelling, cuda_features[i].feature), false);
+            cw_fail_vendor_only(c, named->at,
+                                cw_format(c->arena, "'%s' (%s)", spelling, cuda_features[i].feature), false);
     if (starts_with(named->name->text, "__builtin_amdgcn_"))
-        throw_for_vendor(c, cw_new_error(c->unit, named->at, "'%s' is AMD's own, and only hip has it", spelling), targets(c, CW_DIALECT_HIP));
+        throw_for_vendor(c,
+                         cw_new_error(c->unit, named->at, "'%s' is AMD's own, and only hip has it", spelling),
+                         targets(c, CW_DIALECT_HIP));
 }
 
 void cw_fail_unknown(cw_checker *c, const cw_named *named, const char *what)
 {
     const cw_entity *home = named->qualifier ? named->qualifier->entity : NULL;
-    const char *spelling = home ? cw_format(c->arena, "%s::%s", cw_entity_text(c->unit, home), named->name->text) : named->name->text;
+    const char *spelling =
+        home ? cw_format(c->arena, "%s::%s", cw_entity_text(c->unit, home), named->name->text)
+             : named->name->text;
     refuse_if_vendors(c, named, spelling);
 
     cw_problem *problem;
     if (home && home->kind == CW_ENTITY_RECORD)
-        problem = cw_new_error(c->unit, named->at, "'%s' has no member named '%s'", cw_entity_text(c->unit, home), named->name->text);
+        problem = cw_new_error(c->unit, named->at, "'%s' has no member named '%s'",
+                               cw_entity_text(c->unit, home), named->name->text);
     else
         problem = cw_new_error(c->unit, named->at, "unknown %s '%s'", what, spelling);
     // Most failures outside functions are in host code or substitutions, and are never shown.
@@ -129,7 +165,8 @@ void cw_fail_unknown(cw_checker *c, const cw_named *named, const char *what)
             bool is_amds = starts_with(header->text + 1, "hip") || starts_with(header->text + 1, "roc");
             may_be_vendors |= targets(c, is_amds ? CW_DIALECT_HIP : CW_DIALECT_CUDA);
             if (!header_index)
-                cw_add_note(c->unit, problem, header, "it may come from %.*s, which only %s has", header->length, header->text, is_amds ? "HIP" : "CUDA");
+                cw_add_note(c->unit, problem, header, "it may come from %.*s, which only %s has",
+                            header->length, header->text, is_amds ? "HIP" : "CUDA");
         }
     }
     throw_for_vendor(c, problem, may_be_vendors);
@@ -139,15 +176,17 @@ void cw_fail_unknown(cw_checker *c, const cw_named *named, const char *what)
 
 static bool may_precede_declared_name(cw_token_kind kind)
 {
-    return kind == CW_TOKEN_NAME || kind == CW_TOKEN_STAR || kind == CW_TOKEN_AMPERSAND || kind == CW_TOKEN_AND ||
-           kind == CW_TOKEN_GREATER || kind == CW_TOKEN_SHIFT_RIGHT || kind == CW_TOKEN_RBRACE || kind == CW_TOKEN_COMMA ||
-           kind == CW_TOKEN_RPAREN || kind == CW_TOKEN_RBRACKET || kind >= CW_TOKEN_ALIGNAS;
+    return kind == CW_TOKEN_NAME || kind == CW_TOKEN_STAR || kind == CW_TOKEN_AMPERSAND ||
+           kind == CW_TOKEN_AND || kind == CW_TOKEN_GREATER || kind == CW_TOKEN_SHIFT_RIGHT ||
+           kind == CW_TOKEN_RBRACE || kind == CW_TOKEN_COMMA || kind == CW_TOKEN_RPAREN ||
+           kind == CW_TOKEN_RBRACKET || kind >= CW_TOKEN_ALIGNAS;
 }
 
 static bool may_follow_declared_name(cw_token_kind kind)
 {
-    return kind == CW_TOKEN_SEMICOLON || kind == CW_TOKEN_COMMA || kind == CW_TOKEN_ASSIGN || kind == CW_TOKEN_LPAREN ||
-           kind == CW_TOKEN_LBRACKET || kind == CW_TOKEN_LBRACE || kind == CW_TOKEN_COLON;
+    return kind == CW_TOKEN_SEMICOLON || kind == CW_TOKEN_COMMA || kind == CW_TOKEN_ASSIGN ||
+           kind == CW_TOKEN_LPAREN || kind == CW_TOKEN_LBRACKET || kind == CW_TOKEN_LBRACE ||
+           kind == CW_TOKEN_COLON;
 }
 
 static void declare_one(cw_checker *c, const cw_token *at, cw_name *name, cw_unreadable model)
@@ -169,19 +208,25 @@ static bool declare_names(cw_checker *c, const cw_syntax *run, cw_unreadable mod
         cw_token_kind kind = token->kind;
         model.is_device |= kind == CW_TOKEN_DEVICE || kind == CW_TOKEN_GLOBAL || kind == CW_TOKEN_CONSTEXPR;
         is_using |= kind == CW_TOKEN_USING;
-        takes_no_room |= is_using || kind == CW_TOKEN_STATIC || kind == CW_TOKEN_TYPEDEF || kind == CW_TOKEN_TEMPLATE ||
-                         kind == CW_TOKEN_FRIEND || kind == CW_TOKEN_STATIC_ASSERT || kind == CW_TOKEN_TILDE;
+        takes_no_room |= is_using || kind == CW_TOKEN_STATIC || kind == CW_TOKEN_TYPEDEF ||
+                         kind == CW_TOKEN_TEMPLATE || kind == CW_TOKEN_FRIEND ||
+                         kind == CW_TOKEN_STATIC_ASSERT || kind == CW_TOKEN_TILDE;
         if (kind == CW_TOKEN_OPERATOR) {
             cw_token_kind op = token[1].kind;
             model.is_function = true;
-            declare_one(c, token, cw_operator_name(c, op >= CW_TOKEN_LPAREN && op <= CW_TOKEN_DECREMENT ? op : CW_TOKEN_OPERATOR), model);
+            declare_one(c, token,
+                        cw_operator_name(
+                            c, op >= CW_TOKEN_LPAREN && op <= CW_TOKEN_DECREMENT ? op : CW_TOKEN_OPERATOR),
+                        model);
             return true;
         }
         if (!in_initializer)
-            angles += (kind == CW_TOKEN_LESS) - (kind == CW_TOKEN_GREATER) - 2 * (kind == CW_TOKEN_SHIFT_RIGHT);
+            angles +=
+                (kind == CW_TOKEN_LESS) - (kind == CW_TOKEN_GREATER) - 2 * (kind == CW_TOKEN_SHIFT_RIGHT);
         if (angles > 0)
             continue;
-        in_initializer = kind == CW_TOKEN_ASSIGN || kind == CW_TOKEN_COLON || (in_initializer && kind != CW_TOKEN_COMMA);
+        in_initializer =
+            kind == CW_TOKEN_ASSIGN || kind == CW_TOKEN_COLON || (in_initializer && kind != CW_TOKEN_COMMA);
         if (kind != CW_TOKEN_NAME || in_initializer || !may_follow_declared_name(token[1].kind))
             continue;
         bool is_call_like = token[1].kind == CW_TOKEN_LPAREN && token[2].kind != CW_TOKEN_STAR;
@@ -189,7 +234,8 @@ static bool declare_names(cw_checker *c, const cw_syntax *run, cw_unreadable mod
         if (is_using && token[-1].kind == CW_TOKEN_SCOPE) {
             model.is_function = true; // so that it hides nothing
             declare_one(c, token, token->name, model);
-        } else if (token > run->first && may_precede_declared_name(token[-1].kind) && !(is_using && token[-1].kind == CW_TOKEN_NAMESPACE)) {
+        } else if (token > run->first && may_precede_declared_name(token[-1].kind) &&
+                   !(is_using && token[-1].kind == CW_TOKEN_NAMESPACE)) {
             declare_one(c, token, token->name, model);
         }
         if (model.is_function)

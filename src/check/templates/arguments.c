@@ -13,7 +13,8 @@ static bool read_template_name(cw_checker *c, cw_template_argument *result)
         return false;
     cw_site start = c->site;
     cw_named named = cw_read_name(c, CW_SEEK_ANY);
-    cw_entity *entity = named.found.count && !named.has_arguments && ends_argument(c) ? named.found.items[0] : NULL;
+    cw_entity *entity =
+        named.found.count && !named.has_arguments && ends_argument(c) ? named.found.items[0] : NULL;
     if (entity && entity->kind == CW_ENTITY_BINDING && !((cw_binding *)entity)->is_variable_pack) {
         *result = cw_bound_argument(c, (cw_binding *)entity);
         if (result->kind != CW_ARGUMENT_NONE)
@@ -32,7 +33,8 @@ static cw_template_argument constant_argument(cw_checker *c, cw_node *expression
     cw_template_argument argument = {.kind = CW_ARGUMENT_VALUE};
     if (expression->kind == CW_NODE_OVERLOADS && !cw_function_of_type(c, expression->overloads, NULL)) {
         // Only the parameter's type can choose among them.
-        cw_binding *undecided = CW_NEW_ENTITY(c, cw_binding, BINDING, expression->overloads->named.name, expression->at);
+        cw_binding *undecided =
+            CW_NEW_ENTITY(c, cw_binding, BINDING, expression->overloads->named.name, expression->at);
         undecided->overloads = expression;
         argument.entity = &undecided->entity;
         return argument;
@@ -43,10 +45,12 @@ static cw_template_argument constant_argument(cw_checker *c, cw_node *expression
         argument.value = value->integer;
     else if (value->kind == CW_NODE_FUNCTION)
         argument.entity = &value->function->entity;
-    else if ((value->kind == CW_NODE_ADDRESS || value->kind == CW_NODE_DECAY) && value->operand->kind == CW_NODE_VARIABLE)
+    else if ((value->kind == CW_NODE_ADDRESS || value->kind == CW_NODE_DECAY) &&
+             value->operand->kind == CW_NODE_VARIABLE)
         argument.entity = &value->operand->variable->entity;
     else
-        CW_FAIL(c, expression->at, "a value of type '%s' cannot be a template argument", cw_spell(c, value->type));
+        CW_FAIL(c, expression->at, "a value of type '%s' cannot be a template argument",
+                cw_spell(c, value->type));
     return argument;
 }
 
@@ -86,7 +90,8 @@ cw_argument_list cw_read_template_arguments(cw_checker *c)
     return arguments;
 }
 
-void cw_bind(cw_checker *c, cw_scope *scope, const cw_template_parameter *parameter, cw_template_argument argument)
+void cw_bind(cw_checker *c, cw_scope *scope, const cw_template_parameter *parameter,
+             cw_template_argument argument)
 {
     scope->has_packs |= parameter->is_pack;
     scope->has_patterns |= cw_is_dependent(argument.type) || cw_are_dependent(argument.pack);
@@ -116,7 +121,8 @@ void cw_enter_instance(cw_checker *c, const cw_template_head *head, cw_argument_
         cw_bind(c, c->site.scope, &head->parameters.items[argument_index], argument);
 }
 
-cw_argument_list cw_assign_arguments(cw_checker *c, const cw_token *at, const cw_template *template, cw_argument_list written)
+cw_argument_list cw_assign_arguments(cw_checker *c, const cw_token *at, const cw_template *template,
+                                     cw_argument_list written)
 {
     cw_argument_list assigned = {0};
     int next = 0;
@@ -137,7 +143,8 @@ cw_argument_list cw_assign_arguments(cw_checker *c, const cw_token *at, const cw
 }
 
 // The site binds the earlier parameters, on which this one's type may depend.
-static cw_template_argument fit_value(cw_checker *c, const cw_token *at, const cw_template_parameter *parameter, cw_template_argument argument)
+static cw_template_argument fit_value(cw_checker *c, const cw_token *at,
+                                      const cw_template_parameter *parameter, cw_template_argument argument)
 {
     const cw_type *type = parameter->type;
     if (cw_is_dependent(type) && !cw_has_auto(type)) {
@@ -145,13 +152,16 @@ static cw_template_argument fit_value(cw_checker *c, const cw_token *at, const c
         cw_specifiers specifiers = cw_read_type_specifiers(c);
         type = cw_decayed(c, cw_read_declarator(c, &specifiers, CW_MAYBE_NAMED).type);
     }
-    if (argument.kind == CW_ARGUMENT_PATTERN || cw_is_dependent(type) || (argument.type && cw_same_unqualified(argument.type, type)))
+    if (argument.kind == CW_ARGUMENT_PATTERN || cw_is_dependent(type) ||
+        (argument.type && cw_same_unqualified(argument.type, type)))
         return argument;
     if (!cw_is_scalar(type))
         CW_FAIL(c, at, "a template parameter of type '%s' is not supported", cw_spell(c, type));
-    cw_template_argument fitted = constant_argument(c, cw_copy_initialize(c, type, cw_argument_value(c, at, argument)));
+    cw_template_argument fitted =
+        constant_argument(c, cw_copy_initialize(c, type, cw_argument_value(c, at, argument)));
     if (!fitted.entity && fitted.value != argument.value && type->kind != CW_TYPE_BOOL)
-        CW_FAIL(c, at, "the template argument %s does not fit in '%s'", cw_argument_text(c->unit, &argument), cw_spell(c, type));
+        CW_FAIL(c, at, "the template argument %s does not fit in '%s'", cw_argument_text(c->unit, &argument),
+                cw_spell(c, type));
     return fitted;
 }
 
@@ -167,7 +177,8 @@ static const cw_type *without_aliases(cw_checker *c, const cw_type *type)
     return plain;
 }
 
-static cw_template_argument fit(cw_checker *c, const cw_token *at, const cw_template_parameter *parameter, cw_template_argument argument)
+static cw_template_argument fit(cw_checker *c, const cw_token *at, const cw_template_parameter *parameter,
+                                cw_template_argument argument)
 {
     if (argument.kind == CW_ARGUMENT_PACK) {
         cw_argument_list elements = argument.pack;
@@ -177,11 +188,16 @@ static cw_template_argument fit(cw_checker *c, const cw_token *at, const cw_temp
         return argument;
     }
     // Inside a class template, its name is also the template's.
-    if (parameter->kind == CW_ARGUMENT_TEMPLATE && argument.kind == CW_ARGUMENT_TYPE && argument.type->record && argument.type->record->check->origin)
-        return (cw_template_argument){.kind = CW_ARGUMENT_TEMPLATE, .entity = &argument.type->record->check->origin->entity};
+    if (parameter->kind == CW_ARGUMENT_TEMPLATE && argument.kind == CW_ARGUMENT_TYPE &&
+        argument.type->record && argument.type->record->check->origin)
+        return (cw_template_argument){.kind = CW_ARGUMENT_TEMPLATE,
+                                      .entity = &argument.type->record->check->origin->entity};
     if (argument.kind != parameter->kind && argument.kind != CW_ARGUMENT_PATTERN)
-        CW_FAIL(c, at, "the template parameter '%s' needs %s", parameter->name ? parameter->name->text : "(unnamed)",
-                parameter->kind == CW_ARGUMENT_TYPE ? "a type" : parameter->kind == CW_ARGUMENT_VALUE ? "a value" : "a template");
+        CW_FAIL(c, at, "the template parameter '%s' needs %s",
+                parameter->name ? parameter->name->text : "(unnamed)",
+                parameter->kind == CW_ARGUMENT_TYPE    ? "a type"
+                : parameter->kind == CW_ARGUMENT_VALUE ? "a value"
+                                                       : "a template");
     if (parameter->kind == CW_ARGUMENT_VALUE)
         return fit_value(c, at, parameter, argument);
     if (argument.kind == CW_ARGUMENT_TYPE)
@@ -190,7 +206,8 @@ static cw_template_argument fit(cw_checker *c, const cw_token *at, const cw_temp
 }
 
 // Fills in defaults, and converts each value to its parameter's type.
-cw_argument_list cw_complete_arguments(cw_checker *c, const cw_token *at, const cw_template_head *head, cw_argument_list given)
+cw_argument_list cw_complete_arguments(cw_checker *c, const cw_token *at, const cw_template_head *head,
+                                       cw_argument_list given)
 {
     cw_site site = c->site;
     cw_argument_list complete = {0};
@@ -200,7 +217,8 @@ cw_argument_list cw_complete_arguments(cw_checker *c, const cw_token *at, const 
             argument.kind = CW_ARGUMENT_PACK;
         } else if (argument.kind == CW_ARGUMENT_NONE) {
             if (!parameter.default_at)
-                CW_FAIL(c, at, "the template parameter '%s' has no argument", parameter.name ? parameter.name->text : "(unnamed)");
+                CW_FAIL(c, at, "the template parameter '%s' has no argument",
+                        parameter.name ? parameter.name->text : "(unnamed)");
             cw_enter_instance(c, parameter.default_head, complete);
             cw_seek(c, parameter.default_at);
             c->site.in_angles = true;

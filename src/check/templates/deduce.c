@@ -27,7 +27,8 @@ static deduction start(cw_checker *c, const cw_template_head *head, cw_argument_
 
 static bool is_own(const deduction *d, const cw_pattern *pattern)
 {
-    return d->head ? pattern->kind == CW_PATTERN_PARAMETER && pattern->head == d->head : pattern->kind == CW_PATTERN_AUTO;
+    return d->head ? pattern->kind == CW_PATTERN_PARAMETER && pattern->head == d->head
+                   : pattern->kind == CW_PATTERN_AUTO;
 }
 
 static bool is_given(const deduction *d, const cw_pattern *parameter)
@@ -35,7 +36,8 @@ static bool is_given(const deduction *d, const cw_pattern *parameter)
     if (parameter->index >= d->given.count)
         return false;
     const cw_template_argument *given = &d->given.items[parameter->index];
-    return parameter->is_pack ? d->element >= 0 && d->element < given->pack.count : given->kind != CW_ARGUMENT_NONE;
+    return parameter->is_pack ? d->element >= 0 && d->element < given->pack.count
+                              : given->kind != CW_ARGUMENT_NONE;
 }
 
 static bool assign(deduction *d, const cw_pattern *parameter, cw_template_argument value)
@@ -54,13 +56,16 @@ static bool assign(deduction *d, const cw_pattern *parameter, cw_template_argume
     return cw_equivalent_arguments((cw_argument_list){slot, 1, 1}, (cw_argument_list){&value, 1, 1});
 }
 
-static bool match_argument(deduction *d, const cw_template_argument *pattern, const cw_template_argument *argument)
+static bool match_argument(deduction *d, const cw_template_argument *pattern,
+                           const cw_template_argument *argument)
 {
     if (pattern->kind == CW_ARGUMENT_TYPE)
         return argument->kind == CW_ARGUMENT_TYPE && match_type(d, pattern->type, argument->type);
     if (pattern->kind == CW_ARGUMENT_PATTERN)
-        return !is_own(d, pattern->type->pattern) || (argument->kind != CW_ARGUMENT_TYPE && assign(d, pattern->type->pattern, *argument));
-    return pattern->kind == argument->kind && pattern->value == argument->value && pattern->entity == argument->entity;
+        return !is_own(d, pattern->type->pattern) ||
+               (argument->kind != CW_ARGUMENT_TYPE && assign(d, pattern->type->pattern, *argument));
+    return pattern->kind == argument->kind && pattern->value == argument->value &&
+           pattern->entity == argument->entity;
 }
 
 // Arguments beyond the patterns are defaults, which substitution checks, unless they belong to a pack.
@@ -76,23 +81,28 @@ static bool match_arguments(deduction *d, cw_argument_list patterns, cw_argument
                 matches = match_argument(d, &pattern, &flat.items[next++]);
             d->element = element;
         } else {
-            matches = matches && next < flat.count && !flat.items[next].is_expansion && match_argument(d, &pattern, &flat.items[next]);
+            matches = matches && next < flat.count && !flat.items[next].is_expansion &&
+                      match_argument(d, &pattern, &flat.items[next]);
             next++;
         }
     }
     d->is_exact = was_exact;
-    bool ends_in_pack = flat.count && (flat.items[flat.count - 1].is_expansion || arguments.items[arguments.count - 1].pack.count);
+    bool ends_in_pack = flat.count && (flat.items[flat.count - 1].is_expansion ||
+                                       arguments.items[arguments.count - 1].pack.count);
     return matches && (next >= flat.count || !ends_in_pack);
 }
 
 static bool match_instance(deduction *d, const cw_pattern *pattern, const cw_type *type)
 {
     if (type->pattern && type->pattern->kind == CW_PATTERN_INSTANCE)
-        return match_argument(d, &pattern->template, &type->pattern->template) && match_arguments(d, pattern->arguments, type->pattern->arguments);
+        return match_argument(d, &pattern->template, &type->pattern->template) &&
+               match_arguments(d, pattern->arguments, type->pattern->arguments);
     if (!type->record || !type->record->check->origin)
         return false;
-    cw_template_argument template = {.kind = CW_ARGUMENT_TEMPLATE, .entity = &type->record->check->origin->entity};
-    return match_argument(d, &pattern->template, &template) && match_arguments(d, pattern->arguments, type->record->entity.arguments);
+    cw_template_argument template = {.kind = CW_ARGUMENT_TEMPLATE,
+                                     .entity = &type->record->check->origin->entity};
+    return match_argument(d, &pattern->template, &template) &&
+           match_arguments(d, pattern->arguments, type->record->entity.arguments);
 }
 
 static bool match_array(deduction *d, const cw_type *pattern, const cw_type *type)
@@ -102,7 +112,8 @@ static bool match_array(deduction *d, const cw_type *pattern, const cw_type *typ
         length = type->pattern->arguments.items[0];
     else if (type->kind != CW_TYPE_ARRAY || type->length < 0)
         return false;
-    return match_argument(d, &pattern->pattern->arguments.items[0], &length) && match_type(d, pattern->base, type->base);
+    return match_argument(d, &pattern->pattern->arguments.items[0], &length) &&
+           match_type(d, pattern->base, type->base);
 }
 
 static bool holds_pack(const cw_type *type)
@@ -116,7 +127,9 @@ static cw_argument_list as_arguments(cw_checker *c, cw_type_list types)
 {
     cw_argument_list arguments = {0};
     CW_EACH (type, types)
-        CW_PUSH(c->arena, arguments, (cw_template_argument){.kind = CW_ARGUMENT_TYPE, .type = type, .is_expansion = holds_pack(type)});
+        CW_PUSH(
+            c->arena, arguments,
+            (cw_template_argument){.kind = CW_ARGUMENT_TYPE, .type = type, .is_expansion = holds_pack(type)});
     return arguments;
 }
 
@@ -147,7 +160,8 @@ static bool match_type(deduction *d, const cw_type *pattern, const cw_type *type
     if (pattern->kind == CW_TYPE_FUNCTION) {
         cw_argument_list patterns = as_arguments(c, pattern->parameters);
         bool is_open = patterns.count && patterns.items[patterns.count - 1].is_expansion;
-        if ((!is_open && patterns.count != type->parameters.count) || !match_arguments(d, patterns, as_arguments(c, type->parameters)))
+        if ((!is_open && patterns.count != type->parameters.count) ||
+            !match_arguments(d, patterns, as_arguments(c, type->parameters)))
             return false;
     }
     return match_type(d, pattern->base, type->base);
@@ -160,7 +174,8 @@ static bool deduces(const deduction *d, const cw_type *type)
 {
     for (; type; type = type->base) {
         const cw_pattern *p = type->pattern;
-        if (p && ((is_own(d, p) && !is_given(d, p)) || deduces(d, p->template.type) || deduces_from_arguments(d, p->arguments)))
+        if (p && ((is_own(d, p) && !is_given(d, p)) || deduces(d, p->template.type) ||
+                  deduces_from_arguments(d, p->arguments)))
             return true;
         CW_EACH (parameter, type->parameters)
             if (deduces(d, parameter))
@@ -205,15 +220,18 @@ static bool match_value(deduction *d, const cw_type *pattern, cw_node *value);
 static bool match_braces(deduction *d, const cw_type *pattern, const cw_node *braces)
 {
     const cw_pattern *p = pattern->pattern;
-    const cw_type *element = pattern->kind == CW_TYPE_ARRAY || (p && p->kind == CW_PATTERN_ARRAY) ? pattern->base : NULL;
-    if (p && p->kind == CW_PATTERN_INSTANCE && p->template.entity == cw_lookup_std(d->checker, "initializer_list"))
+    const cw_type *element =
+        pattern->kind == CW_TYPE_ARRAY || (p && p->kind == CW_PATTERN_ARRAY) ? pattern->base : NULL;
+    if (p && p->kind == CW_PATTERN_INSTANCE &&
+        p->template.entity == cw_lookup_std(d->checker, "initializer_list"))
         element = p->arguments.items[0].type;
     if (!element)
         return true;
     CW_EACH (item, braces->list)
         if (!match_value(d, element, item))
             return false;
-    cw_template_argument length = {.kind = CW_ARGUMENT_VALUE, .type = CW_TYPE(ULONG), .value = braces->list.count};
+    cw_template_argument length = {
+        .kind = CW_ARGUMENT_VALUE, .type = CW_TYPE(ULONG), .value = braces->list.count};
     return !p || p->kind != CW_PATTERN_ARRAY || match_argument(d, &p->arguments.items[0], &length);
 }
 
@@ -241,7 +259,8 @@ static bool match_value(deduction *d, const cw_type *pattern, cw_node *value)
         pattern = cw_unqualified(c->unit, pattern);
     } else {
         const cw_type *referent = pattern->base;
-        bool forwards = pattern->kind == CW_TYPE_RVALUE_REFERENCE && referent->pattern && is_own(d, referent->pattern) && !referent->qualifiers;
+        bool forwards = pattern->kind == CW_TYPE_RVALUE_REFERENCE && referent->pattern &&
+                        is_own(d, referent->pattern) && !referent->qualifiers;
         if (forwards && category == CW_LVALUE)
             type = cw_reference_to(c, type, CW_TYPE_REFERENCE);
         pattern = referent;
@@ -255,7 +274,8 @@ static bool match_value(deduction *d, const cw_type *pattern, cw_node *value)
 }
 
 // On entry, `deduced` holds the explicit arguments, assigned to their parameters.
-bool cw_deduce_from_call(cw_checker *c, const cw_template *template, cw_node_list arguments, cw_argument_list *deduced)
+bool cw_deduce_from_call(cw_checker *c, const cw_template *template, cw_node_list arguments,
+                         cw_argument_list *deduced)
 {
     deduction d = start(c, template->head, *deduced, false);
     const cw_function *signature = template->signature;
@@ -267,7 +287,8 @@ bool cw_deduce_from_call(cw_checker *c, const cw_template *template, cw_node_lis
                 if (!match_value(&d, parameter->entity.type, arguments.items[next++]))
                     return false;
             d.element = -1;
-        } else if (next < arguments.count ? !match_value(&d, parameter->entity.type, arguments.items[next++]) : !parameter->check->site.token) {
+        } else if (next < arguments.count ? !match_value(&d, parameter->entity.type, arguments.items[next++])
+                                          : !parameter->check->site.token) {
             return false;
         }
     }
@@ -275,7 +296,8 @@ bool cw_deduce_from_call(cw_checker *c, const cw_template *template, cw_node_lis
     return next == arguments.count || signature->entity.type->is_variadic;
 }
 
-bool cw_deduce_from_type(cw_checker *c, const cw_template_head *head, const cw_type *pattern, const cw_type *type, cw_argument_list *deduced)
+bool cw_deduce_from_type(cw_checker *c, const cw_template_head *head, const cw_type *pattern,
+                         const cw_type *type, cw_argument_list *deduced)
 {
     deduction d = start(c, head, *deduced, false);
     bool matches = !type || !deduces(&d, pattern) || match_type(&d, pattern, type);
@@ -283,7 +305,8 @@ bool cw_deduce_from_type(cw_checker *c, const cw_template_head *head, const cw_t
     return matches;
 }
 
-bool cw_deduce_from_arguments(cw_checker *c, const cw_template_head *head, cw_argument_list patterns, cw_argument_list arguments, cw_argument_list *deduced)
+bool cw_deduce_from_arguments(cw_checker *c, const cw_template_head *head, cw_argument_list patterns,
+                              cw_argument_list arguments, cw_argument_list *deduced)
 {
     deduction d = start(c, head, (cw_argument_list){0}, true);
     bool matches = match_arguments(&d, patterns, arguments);
@@ -307,15 +330,20 @@ const cw_type *cw_deduce_auto(cw_checker *c, const cw_type *declared, cw_node *i
 {
     if (declared->pattern && declared->pattern->kind == CW_PATTERN_DECLTYPE_AUTO)
         return cw_declared_type(c, initializer);
-    cw_entity *list = initializer->kind == CW_NODE_BRACES && initializer->list.count ? cw_lookup_std(c, "initializer_list") : NULL;
+    cw_entity *list = initializer->kind == CW_NODE_BRACES && initializer->list.count
+                          ? cw_lookup_std(c, "initializer_list")
+                          : NULL;
     if (list) {
         const cw_type *element = cw_decayed(c, cw_value(c, initializer->list.items[0])->type);
         cw_template_argument argument = {.kind = CW_ARGUMENT_TYPE, .type = element};
-        initializer = cw_placeholder(c, initializer->at, cw_instantiate_type(c, initializer->at, list, (cw_argument_list){&argument, 1, 1}));
+        initializer = cw_placeholder(
+            c, initializer->at,
+            cw_instantiate_type(c, initializer->at, list, (cw_argument_list){&argument, 1, 1}));
     }
     deduction d = start(c, NULL, (cw_argument_list){0}, false);
     if (!match_value(&d, declared, initializer) || d.values.items[0].kind == CW_ARGUMENT_NONE)
-        CW_FAIL(c, initializer->at, "cannot deduce '%s' from '%s'", cw_spell(c, declared), cw_spell(c, initializer->type));
+        CW_FAIL(c, initializer->at, "cannot deduce '%s' from '%s'", cw_spell(c, declared),
+                cw_spell(c, initializer->type));
     return replace_auto(c, declared, d.values.items[0].type);
 }
 
@@ -326,27 +354,33 @@ static const cw_variable *parameter_for(const cw_function *signature, int argume
     int index = argument + (signature->is_method && skips_object), last = signature->parameters.count - 1;
     if (index <= last)
         return signature->parameters.items[index];
-    return last >= 0 && signature->parameters.items[last]->check->is_pack ? signature->parameters.items[last] : NULL;
+    return last >= 0 && signature->parameters.items[last]->check->is_pack ? signature->parameters.items[last]
+                                                                          : NULL;
 }
 
-// Whether `general` accepts whatever `special` does. Adds 1 to `ties` for each reference that is less qualified.
-static bool accepts(cw_checker *c, const cw_template *general, const cw_template *special, int count, int *ties)
+// Whether `general` accepts whatever `special` does. Adds 1 to `ties` for each reference that is less
+// qualified.
+static bool accepts(cw_checker *c, const cw_template *general, const cw_template *special, int count,
+                    int *ties)
 {
     deduction d = start(c, general->head, (cw_argument_list){0}, true);
     // Between a method and a free operator, the object counts as a parameter.
     bool skips_object = general->signature->is_method == special->signature->is_method;
     for (int i = 0; i < count; i++) {
-        const cw_variable *p = parameter_for(general->signature, i, skips_object), *a = parameter_for(special->signature, i, skips_object);
+        const cw_variable *p = parameter_for(general->signature, i, skips_object),
+                          *a = parameter_for(special->signature, i, skips_object);
         if (!p || !a || (!skips_object && i == 0))
             continue;
         if (a->check->is_pack && !p->check->is_pack)
             return false;
         const cw_type *pattern = p->entity.type, *type = a->entity.type;
         d.element = p->check->is_pack ? i : -1;
-        if (!match_type(&d, cw_unqualified(c->unit, cw_referent(pattern)), cw_unqualified(c->unit, cw_referent(type))))
+        if (!match_type(&d, cw_unqualified(c->unit, cw_referent(pattern)),
+                        cw_unqualified(c->unit, cw_referent(type))))
             return false;
         if (cw_is_reference(pattern) && cw_is_reference(type))
-            *ties += pattern->kind != type->kind ? type->kind == CW_TYPE_REFERENCE : (type->base->qualifiers & ~pattern->base->qualifiers) != 0;
+            *ties += pattern->kind != type->kind ? type->kind == CW_TYPE_REFERENCE
+                                                 : (type->base->qualifiers & ~pattern->base->qualifiers) != 0;
     }
     return true;
 }

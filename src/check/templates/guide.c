@@ -8,10 +8,13 @@ static void add_guide(cw_checker *c, void *argument)
     cw_specifiers specifiers = {0};
     while (cw_is_specifier(cw_peek(c)))
         cw_take(c);
-    if (cw_peek(c) != CW_TOKEN_NAME || c->site.token->name != class->entity.name || c->site.token[1].kind != CW_TOKEN_LPAREN)
+    if (cw_peek(c) != CW_TOKEN_NAME || c->site.token->name != class->entity.name ||
+        c->site.token[1].kind != CW_TOKEN_LPAREN)
         return;
     specifiers.type = CW_TYPE(VOID);
-    cw_declarator declarator = {.specifiers = specifiers, .type = specifiers.type, .named = {.at = cw_take(c), .name = class->entity.name}};
+    cw_declarator declarator = {.specifiers = specifiers,
+                                .type = specifiers.type,
+                                .named = {.at = cw_take(c), .name = class->entity.name}};
     cw_read_function_suffix(c, &declarator);
     cw_template *guide = CW_NEW_ENTITY(c, cw_template, TEMPLATE, class->entity.name, declarator.named.at);
     guide->makes = CW_ENTITY_RECORD;
@@ -56,10 +59,12 @@ static void try_guide(cw_checker *c, void *argument)
 
 static const cw_type *deduce(cw_checker *c, const cw_token *at, cw_template *class, cw_node_list arguments)
 {
-    const cw_record *only = arguments.count == 1 && cw_is_class(arguments.items[0]) ? arguments.items[0]->type->record : NULL;
+    const cw_record *only =
+        arguments.count == 1 && cw_is_class(arguments.items[0]) ? arguments.items[0]->type->record : NULL;
     if (only && only->check->origin == class)
         return only->entity.type;
-    cw_call call = {.at = at, .name = class->entity.name, .candidates = class->written_guides, .arguments = arguments};
+    cw_call call = {
+        .at = at, .name = class->entity.name, .candidates = class->written_guides, .arguments = arguments};
     cw_function *written = cw_choose_overload(c, &call);
     if (written) {
         cw_rely_on(c, &written->entity);
@@ -69,7 +74,8 @@ static const cw_type *deduce(cw_checker *c, const cw_token *at, cw_template *cla
     trial best = {0};
     CW_EACH (guide, class->guides) {
         trial t = {class, (cw_template *)guide, at, arguments, NULL};
-        if (!cw_attempt(c, try_guide, &t) && t.type && (!best.type || cw_is_more_specialized(c, t.guide, best.guide, arguments.count)))
+        if (!cw_attempt(c, try_guide, &t) && t.type &&
+            (!best.type || cw_is_more_specialized(c, t.guide, best.guide, arguments.count)))
             best = t;
     }
     if (!best.type && arguments.count)
@@ -81,14 +87,17 @@ const cw_type *cw_deduce_class(cw_checker *c, const cw_token *at, const cw_type 
 {
     if (!type->pattern || type->pattern->kind != CW_PATTERN_CLASS_TEMPLATE)
         return type;
-    return cw_qualified(c->unit, deduce(c, at, (cw_template *)type->pattern->template.entity, arguments), type->qualifiers);
+    return cw_qualified(c->unit, deduce(c, at, (cw_template *)type->pattern->template.entity, arguments),
+                        type->qualifiers);
 }
 
 cw_template *cw_guided_template(cw_checker *c)
 {
     const cw_token *name = c->site.token;
-    if (name->kind != CW_TOKEN_NAME || name[1].kind != CW_TOKEN_LPAREN || name[1].partner[1].kind != CW_TOKEN_ARROW)
+    if (name->kind != CW_TOKEN_NAME || name[1].kind != CW_TOKEN_LPAREN ||
+        name[1].partner[1].kind != CW_TOKEN_ARROW)
         return NULL;
     cw_entity_list found = cw_lookup(c, name->name, CW_SEEK_SCOPE);
-    return found.count && cw_is_template_of(found.items[0], CW_ENTITY_RECORD) ? (cw_template *)found.items[0] : NULL;
+    return found.count && cw_is_template_of(found.items[0], CW_ENTITY_RECORD) ? (cw_template *)found.items[0]
+                                                                              : NULL;
 }

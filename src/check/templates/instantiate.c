@@ -12,7 +12,8 @@ static uintptr_t hash_arguments(cw_argument_list arguments)
 {
     uint64_t hash = 0;
     CW_EACH (argument, arguments) {
-        hash += (uint64_t)argument.value + (uintptr_t)argument.entity + cw_type_hash(argument.type) + hash_arguments(argument.pack);
+        hash += (uint64_t)argument.value + (uintptr_t)argument.entity + cw_type_hash(argument.type) +
+                hash_arguments(argument.pack);
         hash = (hash ^ hash >> 29) * 0xbf58476d1ce4e5b9U;
     }
     return hash;
@@ -20,12 +21,14 @@ static uintptr_t hash_arguments(cw_argument_list arguments)
 
 static const void *key_of(cw_argument_list arguments)
 {
-    return (const void *)(hash_arguments(arguments) << 1 | 1); // NOLINT(performance-no-int-to-ptr): never dereferenced
+    return (const void *)(hash_arguments(arguments) << 1 |
+                          1); // NOLINT(performance-no-int-to-ptr): never dereferenced
 }
 
 static cw_entity *find_instance(const cw_template *template, cw_argument_list arguments)
 {
-    for (const instance *known = cw_map_get(&template->instances, key_of(arguments)); known; known = known->next)
+    for (const instance *known = cw_map_get(&template->instances, key_of(arguments)); known;
+         known = known->next)
         if (cw_same_arguments(known->arguments, arguments))
             return known->entity;
     return NULL;
@@ -34,7 +37,8 @@ static cw_entity *find_instance(const cw_template *template, cw_argument_list ar
 void cw_add_instance(cw_checker *c, cw_template *template, cw_argument_list arguments, cw_entity *entity)
 {
     if (++c->instance_count > CW_MAX_INSTANCES)
-        cw_abandon(c->unit, template->entity.at, "more than %d template instances; the last is of '%s'", CW_MAX_INSTANCES, template->entity.name->text);
+        cw_abandon(c->unit, template->entity.at, "more than %d template instances; the last is of '%s'",
+                   CW_MAX_INSTANCES, template->entity.name->text);
     const void *key = key_of(arguments);
     instance added = {cw_map_get(&template->instances, key), arguments, entity};
     cw_map_put(c->arena, &template->instances, key, cw_copy(c->arena, &added, sizeof added));
@@ -53,16 +57,19 @@ void cw_descend(cw_checker *c, const cw_token *at)
         cw_abandon(c->unit, at, "templates are nested more than %d deep", CW_MAX_TEMPLATE_DEPTH);
 }
 
-static cw_argument_list arguments_for(cw_checker *c, const cw_token *at, cw_template *template, cw_argument_list written)
+static cw_argument_list arguments_for(cw_checker *c, const cw_token *at, cw_template *template,
+                                      cw_argument_list written)
 {
     cw_rely_on(c, &template->entity);
     cw_descend(c, at);
-    cw_argument_list arguments = cw_complete_arguments(c, at, template->head, cw_assign_arguments(c, at, template, written));
+    cw_argument_list arguments =
+        cw_complete_arguments(c, at, template->head, cw_assign_arguments(c, at, template, written));
     c->instance_depth--;
     return arguments;
 }
 
-cw_record *cw_class_instance(cw_checker *c, const cw_token *at, cw_template *template, cw_argument_list written)
+cw_record *cw_class_instance(cw_checker *c, const cw_token *at, cw_template *template,
+                             cw_argument_list written)
 {
     cw_argument_list arguments = arguments_for(c, at, template, written);
     cw_record *record = (cw_record *)find_instance(template, arguments);
@@ -86,7 +93,8 @@ static bool has_expansion(cw_argument_list arguments)
     return false;
 }
 
-static const cw_type *substitute_alias(cw_checker *c, const cw_token *at, cw_template *template, cw_argument_list written)
+static const cw_type *substitute_alias(cw_checker *c, const cw_token *at, cw_template *template,
+                                       cw_argument_list written)
 {
     if (has_expansion(written) && !template->head->parameters.items[0].is_pack)
         return cw_opaque_pattern(c, at, c->site.token);
@@ -108,13 +116,16 @@ static const cw_type *substitute_alias(cw_checker *c, const cw_token *at, cw_tem
     return alias->type;
 }
 
-const cw_type *cw_instantiate_type(cw_checker *c, const cw_token *at, cw_entity *template, cw_argument_list written)
+const cw_type *cw_instantiate_type(cw_checker *c, const cw_token *at, cw_entity *template,
+                                   cw_argument_list written)
 {
     if (cw_is_template_of(template, CW_ENTITY_ALIAS))
         return substitute_alias(c, at, (cw_template *)template, written);
     if (template->kind == CW_ENTITY_TEMPLATE && !cw_are_dependent(written))
         return cw_class_instance(c, at, (cw_template *)template, written)->entity.type;
-    cw_pattern pattern = {.kind = CW_PATTERN_INSTANCE, .template = {.kind = CW_ARGUMENT_TEMPLATE, .entity = template}, .arguments = written};
+    cw_pattern pattern = {.kind = CW_PATTERN_INSTANCE,
+                          .template = {.kind = CW_ARGUMENT_TEMPLATE, .entity = template},
+                          .arguments = written};
     if (template->kind == CW_ENTITY_BINDING)
         pattern.template = ((cw_binding *)template)->argument;
     cw_rely_on(c, template);
@@ -145,34 +156,39 @@ static void verify_match(cw_checker *c, void *argument)
 static bool covers(cw_checker *c, const cw_template *general, const cw_template *special)
 {
     cw_argument_list deduced = {0};
-    return cw_deduce_from_arguments(c, general->head, general->specialized_for, special->specialized_for, &deduced);
+    return cw_deduce_from_arguments(c, general->head, general->specialized_for, special->specialized_for,
+                                    &deduced);
 }
 
-static match choose_specialization(cw_checker *c, const cw_token *at, cw_template *primary, cw_argument_list wanted)
+static match choose_specialization(cw_checker *c, const cw_token *at, cw_template *primary,
+                                   cw_argument_list wanted)
 {
     CW_LIST(match) matches = {0};
     CW_EACH (partial, primary->partials) {
         match m = {primary, partial, wanted, {0}, at};
-        if (cw_deduce_from_arguments(c, partial->head, partial->specialized_for, wanted, &m.arguments) && !cw_attempt(c, verify_match, &m) && m.chosen)
+        if (cw_deduce_from_arguments(c, partial->head, partial->specialized_for, wanted, &m.arguments) &&
+            !cw_attempt(c, verify_match, &m) && m.chosen)
             CW_PUSH(c->arena, matches, m);
     }
     CW_EACH (m, matches) {
         bool is_best = true;
         CW_EACH (other, matches)
-            is_best &= other.chosen == m.chosen || (covers(c, other.chosen, m.chosen) && !covers(c, m.chosen, other.chosen));
+            is_best &= other.chosen == m.chosen ||
+                       (covers(c, other.chosen, m.chosen) && !covers(c, m.chosen, other.chosen));
         if (is_best)
             return m;
     }
     if (matches.count)
-        CW_FAIL(c, at, "several partial specialisations of '%s' fit equally well", primary->entity.name->text);
+        CW_FAIL(c, at, "several partial specialisations of '%s' fit equally well",
+                primary->entity.name->text);
     return (match){primary, primary, wanted, wanted, at};
 }
 
 // Moves to the declaration from which `entity` is to be made.
 static bool enter_definition(cw_checker *c, const match *m, cw_entity *entity)
 {
-        CW_EACH (declaration, m->chosen->entity.declarations)
-            CW_PUSH(c->arena, entity->declarations, declaration);
+    CW_EACH (declaration, m->chosen->entity.declarations)
+        CW_PUSH(c->arena, entity->declarations, declaration);
     cw_enter_instance(c, m->chosen->head, m->arguments);
     return m->chosen->is_defined;
 }
@@ -237,7 +253,8 @@ static void inherit_from_signature(cw_function *function, const cw_function *sig
     }
 }
 
-cw_function *cw_function_instance(cw_checker *c, const cw_token *at, cw_template *template, cw_argument_list deduced)
+cw_function *cw_function_instance(cw_checker *c, const cw_token *at, cw_template *template,
+                                  cw_argument_list deduced)
 {
     cw_argument_list arguments = cw_complete_arguments(c, at, template->head, deduced);
     cw_function *function = (cw_function *)find_instance(template, arguments);
@@ -263,7 +280,8 @@ void cw_find_instance_body(cw_checker *c, cw_function *function)
     function->entity.declarations.capacity = 0;
 }
 
-cw_variable *cw_variable_instance(cw_checker *c, const cw_token *at, cw_template *template, cw_argument_list written)
+cw_variable *cw_variable_instance(cw_checker *c, const cw_token *at, cw_template *template,
+                                  cw_argument_list written)
 {
     cw_argument_list arguments = arguments_for(c, at, template, written);
     cw_variable *variable = (cw_variable *)find_instance(template, arguments);

@@ -8,7 +8,8 @@ static bool is_cast_keyword(cw_token_kind kind)
 }
 
 // Looks up the name at `token`, if at most namespaces qualify it. Instantiates nothing.
-static bool look_up_plainly(cw_checker *c, const cw_token *first, const cw_token *token, cw_entity_list *found)
+static bool look_up_plainly(cw_checker *c, const cw_token *first, const cw_token *token,
+                            cw_entity_list *found)
 {
     cw_token_kind before = token > first ? token[-1].kind : CW_TOKEN_END;
     if (before == CW_TOKEN_DOT || before == CW_TOKEN_ARROW)
@@ -24,7 +25,8 @@ static bool look_up_plainly(cw_checker *c, const cw_token *first, const cw_token
         return false;
     if (qualifier == CW_TOKEN_NAME) {
         cw_guard_stack(c->unit, token);
-        if (!look_up_plainly(c, first, token - 2, found) || !found->count || found->items[0]->kind != CW_ENTITY_NAMESPACE)
+        if (!look_up_plainly(c, first, token - 2, found) || !found->count ||
+            found->items[0]->kind != CW_ENTITY_NAMESPACE)
             return false;
         scope = ((cw_namespace *)found->items[0])->scope;
     }
@@ -45,9 +47,12 @@ static bool opens_arguments(cw_checker *c, const cw_token *first, const cw_token
     if (!look_up_plainly(c, first, name, &found))
         return cw_map_get(&c->template_names, name->name) != NULL;
     CW_EACH (entity, found) {
-        const cw_template_argument *bound = entity->kind == CW_ENTITY_BINDING ? &((cw_binding *)entity)->argument : NULL;
-        if (entity->kind == CW_ENTITY_TEMPLATE || entity->kind == CW_ENTITY_RECORD || entity->kind == CW_ENTITY_UNREADABLE ||
-            (bound && (bound->kind == CW_ARGUMENT_TEMPLATE || (bound->kind == CW_ARGUMENT_PATTERN && bound->type->pattern->is_template))))
+        const cw_template_argument *bound =
+            entity->kind == CW_ENTITY_BINDING ? &((cw_binding *)entity)->argument : NULL;
+        if (entity->kind == CW_ENTITY_TEMPLATE || entity->kind == CW_ENTITY_RECORD ||
+            entity->kind == CW_ENTITY_UNREADABLE ||
+            (bound && (bound->kind == CW_ARGUMENT_TEMPLATE ||
+                       (bound->kind == CW_ARGUMENT_PATTERN && bound->type->pattern->is_template))))
             return true;
     }
     return !found.count && !cw_enclosing_class(c->site.scope);
@@ -103,13 +108,16 @@ static cw_binding *pack_named(cw_checker *c, const cw_token *token)
     for (const cw_scope *scope = c->site.scope; scope->has_packs; scope = scope->parent) {
         const cw_symbol *symbol = cw_map_get(&scope->symbols, name);
         if (symbol)
-            return symbol->entity->kind == CW_ENTITY_BINDING && ((cw_binding *)symbol->entity)->is_pack ? (cw_binding *)symbol->entity : NULL;
+            return symbol->entity->kind == CW_ENTITY_BINDING && ((cw_binding *)symbol->entity)->is_pack
+                       ? (cw_binding *)symbol->entity
+                       : NULL;
     }
     return NULL;
 }
 
 // Adds the packs of a bracket's contents, but for those that a `...` in it expands.
-static void collect_packs(cw_checker *c, const cw_token *first, const cw_token *end, bool is_outermost, cw_entity_list *packs)
+static void collect_packs(cw_checker *c, const cw_token *first, const cw_token *end, bool is_outermost,
+                          cw_entity_list *packs)
 {
     enum { MAX_ANGLES = 64 };
     int element_start[MAX_ANGLES] = {packs->count}, angles = 0;
@@ -117,7 +125,9 @@ static void collect_packs(cw_checker *c, const cw_token *first, const cw_token *
     cw_guard_stack(c->unit, first);
     for (const cw_token *token = first; token < end; token = cw_token_after(token)) {
         cw_token_kind kind = token->kind;
-        bool is_member = token > first && (token[-1].kind == CW_TOKEN_DOT || token[-1].kind == CW_TOKEN_ARROW || token[-1].kind == CW_TOKEN_SCOPE);
+        bool is_member =
+            token > first && (token[-1].kind == CW_TOKEN_DOT || token[-1].kind == CW_TOKEN_ARROW ||
+                              token[-1].kind == CW_TOKEN_SCOPE);
         cw_binding *pack = is_member ? NULL : pack_named(c, token);
         if (pack) {
             CW_PUSH(c->arena, *packs, &pack->entity);
@@ -131,7 +141,9 @@ static void collect_packs(cw_checker *c, const cw_token *first, const cw_token *
             angles -= angles > 1 && kind == CW_TOKEN_SHIFT_RIGHT ? 2 : angles > 0;
         } else if (kind == CW_TOKEN_ELLIPSIS && (angles || !is_outermost)) {
             packs->count = element_start[angles];
-            is_fold |= !angles && (token == first || (token[-1].kind > CW_TOKEN_SEMICOLON && token[-1].kind < CW_TOKEN_ALIGNAS && token[-1].kind != CW_TOKEN_GREATER));
+            is_fold |= !angles && (token == first ||
+                                   (token[-1].kind > CW_TOKEN_SEMICOLON &&
+                                    token[-1].kind < CW_TOKEN_ALIGNAS && token[-1].kind != CW_TOKEN_GREATER));
         } else if (kind == CW_TOKEN_COMMA && token[1].kind != CW_TOKEN_ELLIPSIS && !is_fold) {
             element_start[angles] = packs->count;
         }
@@ -148,7 +160,8 @@ cw_entity_list cw_find_packs(cw_checker *c, const cw_token *first, const cw_toke
     CW_EACH (pack, packs) {
         int own = cw_pack_length((cw_binding *)pack);
         if (pack_index && own >= 0 && *length >= 0 && own != *length)
-            CW_FAIL(c, first, "the packs '%s' and '%s' have different lengths, %d and %d", packs.items[0]->name->text, pack->name->text, *length, own);
+            CW_FAIL(c, first, "the packs '%s' and '%s' have different lengths, %d and %d",
+                    packs.items[0]->name->text, pack->name->text, *length, own);
         *length = *length < 0 ? -1 : own;
     }
     return packs;

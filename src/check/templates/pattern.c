@@ -19,8 +19,10 @@ static const cw_type *pattern_named(cw_checker *c, const cw_token *token)
         if (!symbol)
             continue;
         const cw_entity *entity = symbol->entity;
-        const cw_type *type = entity->kind == CW_ENTITY_BINDING ? ((const cw_binding *)entity)->argument.type : entity->type;
-        if (entity->kind == CW_ENTITY_BINDING && cw_are_dependent(((const cw_binding *)entity)->argument.pack))
+        const cw_type *type =
+            entity->kind == CW_ENTITY_BINDING ? ((const cw_binding *)entity)->argument.type : entity->type;
+        if (entity->kind == CW_ENTITY_BINDING &&
+            cw_are_dependent(((const cw_binding *)entity)->argument.pack))
             return cw_new_pattern(c, (cw_pattern){.kind = CW_PATTERN_OPAQUE});
         return type && cw_is_dependent(type) ? type : NULL;
     }
@@ -55,7 +57,8 @@ bool cw_read_value_pattern(cw_checker *c, const cw_token *end, cw_template_argum
     if (!cw_mentions_patterns(c, first, end))
         return false;
     const cw_type *type = end == first + 1 ? pattern_named(c, first) : NULL;
-    *result = (cw_template_argument){.kind = CW_ARGUMENT_PATTERN, .type = type ? type : cw_opaque_pattern(c, first, end)};
+    *result = (cw_template_argument){.kind = CW_ARGUMENT_PATTERN,
+                                     .type = type ? type : cw_opaque_pattern(c, first, end)};
     cw_seek(c, end);
     return true;
 }
@@ -84,12 +87,14 @@ bool cw_has_auto(const cw_type *type)
 {
     while (type->base)
         type = type->base;
-    return type->pattern && (type->pattern->kind == CW_PATTERN_AUTO || type->pattern->kind == CW_PATTERN_DECLTYPE_AUTO);
+    return type->pattern &&
+           (type->pattern->kind == CW_PATTERN_AUTO || type->pattern->kind == CW_PATTERN_DECLTYPE_AUTO);
 }
 
 static bool equivalent_argument(const cw_template_argument *a, const cw_template_argument *b)
 {
-    if (a->kind != b->kind || a->is_expansion != b->is_expansion || a->value != b->value || a->entity != b->entity)
+    if (a->kind != b->kind || a->is_expansion != b->is_expansion || a->value != b->value ||
+        a->entity != b->entity)
         return false;
     bool has_type = a->kind == CW_ARGUMENT_TYPE || a->kind == CW_ARGUMENT_PATTERN;
     return has_type ? cw_equivalent_types(a->type, b->type) : cw_equivalent_arguments(a->pack, b->pack);
@@ -108,14 +113,16 @@ bool cw_equivalent_types(const cw_type *a, const cw_type *b)
 {
     if (!cw_is_dependent(a) || !cw_is_dependent(b))
         return cw_same_type(a, b);
-    if (a->kind != b->kind || ((a->qualifiers ^ b->qualifiers) & ~CW_RESTRICT) || a->length != b->length || a->parameters.count != b->parameters.count)
+    if (a->kind != b->kind || ((a->qualifiers ^ b->qualifiers) & ~CW_RESTRICT) || a->length != b->length ||
+        a->parameters.count != b->parameters.count)
         return false;
     CW_EACH (parameter, a->parameters)
         if (!cw_equivalent_types(parameter, b->parameters.items[parameter_index]))
             return false;
     const cw_pattern *p = a->pattern, *q = b->pattern;
-    if (p && (p->kind != q->kind || p->index != q->index || p->is_pack != q->is_pack || p->spelling != q->spelling ||
-              !equivalent_argument(&p->template, &q->template) || !cw_equivalent_arguments(p->arguments, q->arguments)))
+    if (p && (p->kind != q->kind || p->index != q->index || p->is_pack != q->is_pack ||
+              p->spelling != q->spelling || !equivalent_argument(&p->template, &q->template) ||
+              !cw_equivalent_arguments(p->arguments, q->arguments)))
         return false;
     return !a->base || cw_equivalent_types(a->base, b->base);
 }

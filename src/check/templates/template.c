@@ -8,7 +8,8 @@ bool cw_is_template_of(const cw_entity *entity, cw_entity_kind makes)
 
 cw_name *cw_invented_name(cw_checker *c, const cw_token *auto_token)
 {
-    return cw_intern_string(c->unit, cw_format(c->arena, "auto:%d:%d:%d", auto_token->order, auto_token->line, auto_token->column));
+    return cw_intern_string(c->unit, cw_format(c->arena, "auto:%d:%d:%d", auto_token->order, auto_token->line,
+                                               auto_token->column));
 }
 
 cw_template_head *cw_new_template_head(cw_checker *c)
@@ -21,8 +22,11 @@ cw_template_head *cw_new_template_head(cw_checker *c)
 
 void cw_add_template_parameter(cw_checker *c, cw_template_head *head, cw_template_parameter parameter)
 {
-    cw_pattern pattern = {.kind = CW_PATTERN_PARAMETER, .head = head, .index = head->parameters.count,
-                          .is_template = parameter.kind == CW_ARGUMENT_TEMPLATE, .is_pack = parameter.is_pack};
+    cw_pattern pattern = {.kind = CW_PATTERN_PARAMETER,
+                          .head = head,
+                          .index = head->parameters.count,
+                          .is_template = parameter.kind == CW_ARGUMENT_TEMPLATE,
+                          .is_pack = parameter.is_pack};
     cw_type *type = cw_copy(c->arena, cw_new_pattern(c, pattern), sizeof *type);
     if (parameter.name) {
         cw_entity *alias = CW_NEW_ENTITY(c, cw_entity, ALIAS, parameter.name, parameter.at);
@@ -92,7 +96,8 @@ static cw_template_head *read_head(cw_checker *c)
     return head;
 }
 
-cw_template *cw_new_template(cw_checker *c, cw_entity_kind makes, const cw_named *named, cw_template_head *head)
+cw_template *cw_new_template(cw_checker *c, cw_entity_kind makes, const cw_named *named,
+                             cw_template_head *head)
 {
     cw_template *template = CW_NEW_ENTITY(c, cw_template, TEMPLATE, named->name, named->at);
     template->makes = makes;
@@ -112,7 +117,8 @@ static cw_scope *home_of(cw_checker *c, const cw_named *named)
 static void merge_template(cw_checker *c, cw_template *earlier, cw_template_head *head, bool is_defined)
 {
     if (head->parameters.count != earlier->head->parameters.count)
-        CW_FAIL(c, head->site.token, "'%s' was declared with other template parameters", earlier->entity.name->text);
+        CW_FAIL(c, head->site.token, "'%s' was declared with other template parameters",
+                earlier->entity.name->text);
     cw_template_head *kept = is_defined ? head : earlier->head, *other = is_defined ? earlier->head : head;
     CW_EACH (parameter, other->parameters) {
         if (parameter.default_at) {
@@ -125,7 +131,8 @@ static void merge_template(cw_checker *c, cw_template *earlier, cw_template_head
     cw_add_declaration(c, &earlier->entity);
 }
 
-static void declare_template(cw_checker *c, cw_entity_kind makes, const cw_named *named, cw_template_head *head, bool is_defined)
+static void declare_template(cw_checker *c, cw_entity_kind makes, const cw_named *named,
+                             cw_template_head *head, bool is_defined)
 {
     cw_scope *home = home_of(c, named);
     cw_entity_list earlier = cw_earlier_declarations(c, home, named->name);
@@ -183,14 +190,17 @@ static void read_outside_member(cw_checker *c, void *unused)
 
 void cw_read_outside_members(cw_checker *c, cw_entity *member)
 {
-    cw_record *class = member->parent && member->parent->kind == CW_ENTITY_RECORD ? (cw_record *)member->parent : NULL;
+    cw_record *class =
+        member->parent && member->parent->kind == CW_ENTITY_RECORD ? (cw_record *)member->parent : NULL;
     if (!class || !class->check->origin || cw_map_get(&class->check->scope->loaded, member->name))
         return;
     cw_map_put(c->arena, &class->check->scope->loaded, member->name, member);
     cw_site site = c->site;
     CW_EACH (outside, class->check->origin->outside_members) {
         cw_argument_list deduced = {0};
-        if (outside.name != member->name || !cw_deduce_from_arguments(c, outside.head, outside.class_arguments, class->entity.arguments, &deduced))
+        if (outside.name != member->name ||
+            !cw_deduce_from_arguments(c, outside.head, outside.class_arguments, class->entity.arguments,
+                                      &deduced))
             continue;
         cw_enter_instance(c, outside.head, deduced);
         // One that fails, for a host type or another specialisation, leaves its member undefined.
@@ -235,7 +245,8 @@ static bool equivalent_heads(const cw_template_head *a, const cw_template_head *
     bool equivalent = a->parameters.count == b->parameters.count;
     for (int i = 0; equivalent && i < a->parameters.count; i++) {
         const cw_template_parameter *p = &a->parameters.items[i], *q = &b->parameters.items[i];
-        equivalent = p->kind == q->kind && p->is_pack == q->is_pack && (!p->type || cw_equivalent_types(p->type, q->type));
+        equivalent = p->kind == q->kind && p->is_pack == q->is_pack &&
+                     (!p->type || cw_equivalent_types(p->type, q->type));
     }
     return equivalent;
 }
@@ -250,15 +261,18 @@ static void declare_function_template(cw_checker *c, const cw_declarator *declar
     cw_entity_list earlier = cw_earlier_functions(c, declarator, signature);
     CW_EACH (entity, earlier) {
         cw_template *other = (cw_template *)entity;
-        if (entity->kind != CW_ENTITY_TEMPLATE || (is_defined && other->is_defined) || !equivalent_heads(other->head, head) ||
-            !cw_equivalent_types(other->signature->entity.type, signature->entity.type) || !cw_same_object_parameter(other->signature, signature))
+        if (entity->kind != CW_ENTITY_TEMPLATE || (is_defined && other->is_defined) ||
+            !equivalent_heads(other->head, head) ||
+            !cw_equivalent_types(other->signature->entity.type, signature->entity.type) ||
+            !cw_same_object_parameter(other->signature, signature))
             continue;
         cw_merge_function(c, other->signature, signature);
         merge_template(c, other, head, is_defined);
         return;
     }
     if (declarator->named.qualifier)
-        CW_FAIL(c, declarator->named.at, "no declaration matches this definition of '%s'", declarator->named.name->text);
+        CW_FAIL(c, declarator->named.at, "no declaration matches this definition of '%s'",
+                declarator->named.name->text);
     cw_template *template = cw_new_template(c, CW_ENTITY_FUNCTION, &declarator->named, head);
     template->signature = signature;
     template->is_defined = is_defined;
@@ -267,16 +281,21 @@ static void declare_function_template(cw_checker *c, const cw_declarator *declar
     cw_register_function(c, &template->entity, declarator, signature);
 }
 
-// The instance that `template <> ...` or `template ...` declares; NULL for a plain member of a class instance.
+// The instance that `template <> ...` or `template ...` declares; NULL for a plain member of a class
+// instance.
 static cw_function *instance_declared(cw_checker *c, const cw_declarator *declarator)
 {
     const cw_named *named = &declarator->named;
-    cw_entity_list found = named->qualifier ? cw_lookup_in(c, named->qualifier, named->name, CW_SEEK_ANY) : cw_lookup(c, named->name, CW_SEEK_ANY);
+    cw_entity_list found = named->qualifier ? cw_lookup_in(c, named->qualifier, named->name, CW_SEEK_ANY)
+                                            : cw_lookup(c, named->name, CW_SEEK_ANY);
     cw_function *best = NULL;
     CW_EACH (entity, found) {
-        cw_function *instance = entity->kind == CW_ENTITY_TEMPLATE ? cw_deduce_function(c, (cw_template *)entity, named, declarator->type) : NULL;
+        cw_function *instance = entity->kind == CW_ENTITY_TEMPLATE
+                                    ? cw_deduce_function(c, (cw_template *)entity, named, declarator->type)
+                                    : NULL;
         if (instance && instance->check->object_qualifiers == declarator->object_qualifiers &&
-            (!best || cw_is_more_specialized(c, instance->check->origin, best->check->origin, declarator->parameters.count)))
+            (!best || cw_is_more_specialized(c, instance->check->origin, best->check->origin,
+                                             declarator->parameters.count)))
             best = instance;
     }
     if (!best && !(named->qualifier && named->qualifier->kind == CW_SCOPE_CLASS)) {
@@ -330,7 +349,8 @@ static void read_variable_template(cw_checker *c, const cw_declarator *declarato
         cw_template *primary = primary_named(c, named);
         cw_argument_list given = cw_assign_arguments(c, named->at, primary, named->arguments);
         cw_variable *variable = cw_new_outer_variable(c, declarator);
-        cw_add_instance(c, primary, cw_complete_arguments(c, named->at, primary->head, given), &variable->entity);
+        cw_add_instance(c, primary, cw_complete_arguments(c, named->at, primary->head, given),
+                        &variable->entity);
         cw_add_declaration(c, &variable->entity);
     }
 }

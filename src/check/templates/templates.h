@@ -57,8 +57,8 @@ struct cw_template {
     cw_entity_kind makes; // RECORD, FUNCTION, ALIAS or VARIABLE
     cw_template_head *head;
     bool is_defined;
-    cw_function *signature;          // FUNCTION: as read with patterns
-    cw_record *closure;              // FUNCTION: the generic lambda whose call operator it is
+    cw_function *signature;           // FUNCTION: as read with patterns
+    cw_record *closure;               // FUNCTION: the generic lambda whose call operator it is
     cw_argument_list specialized_for; // a partial specialisation's patterns
     const cw_token *specialized_at;   // and their `<`
     CW_LIST(cw_template *) partials;
@@ -73,7 +73,8 @@ struct cw_template {
 // template.c
 bool cw_is_template_of(const cw_entity *entity, cw_entity_kind makes);
 void cw_read_template_declaration(cw_checker *c);
-cw_template *cw_new_template(cw_checker *c, cw_entity_kind makes, const cw_named *named, cw_template_head *head);
+cw_template *cw_new_template(cw_checker *c, cw_entity_kind makes, const cw_named *named,
+                             cw_template_head *head);
 cw_template_head *cw_new_template_head(cw_checker *c);
 void cw_add_template_parameter(cw_checker *c, cw_template_head *head, cw_template_parameter parameter);
 cw_name *cw_invented_name(cw_checker *c, const cw_token *auto_token);
@@ -81,11 +82,14 @@ void cw_read_outside_members(cw_checker *c, cw_entity *member);
 
 // arguments.c
 cw_argument_list cw_read_template_arguments(cw_checker *c);
-void cw_bind(cw_checker *c, cw_scope *scope, const cw_template_parameter *parameter, cw_template_argument argument);
+void cw_bind(cw_checker *c, cw_scope *scope, const cw_template_parameter *parameter,
+             cw_template_argument argument);
 cw_template_argument cw_bound_argument(cw_checker *c, const cw_binding *binding);
 void cw_enter_instance(cw_checker *c, const cw_template_head *head, cw_argument_list arguments);
-cw_argument_list cw_assign_arguments(cw_checker *c, const cw_token *at, const cw_template *template, cw_argument_list written);
-cw_argument_list cw_complete_arguments(cw_checker *c, const cw_token *at, const cw_template_head *head, cw_argument_list given);
+cw_argument_list cw_assign_arguments(cw_checker *c, const cw_token *at, const cw_template *template,
+                                     cw_argument_list written);
+cw_argument_list cw_complete_arguments(cw_checker *c, const cw_token *at, const cw_template_head *head,
+                                       cw_argument_list given);
 cw_argument_list cw_flatten(cw_checker *c, cw_argument_list arguments);
 bool cw_same_arguments(cw_argument_list a, cw_argument_list b);
 
@@ -104,7 +108,7 @@ bool cw_has_auto(const cw_type *type);
 typedef struct cw_extent {
     const cw_token *end;      // the comma or closing bracket after an element of a list
     const cw_token *ellipsis; // its own `...`, or NULL
-    bool is_split; // it takes the first half of the `>>` at its end
+    bool is_split;            // it takes the first half of the `>>` at its end
 } cw_extent;
 
 typedef enum cw_element_kind { CW_SINGLE_ELEMENT, CW_EXPANSION, CW_PATTERN_EXPANSION } cw_element_kind;
@@ -120,22 +124,30 @@ int cw_pack_index(cw_checker *c, const cw_binding *pack);
 int cw_pack_length(const cw_binding *pack);
 
 // instantiate.c
-const cw_type *cw_instantiate_type(cw_checker *c, const cw_token *at, cw_entity *template, cw_argument_list written);
-cw_record *cw_class_instance(cw_checker *c, const cw_token *at, cw_template *template, cw_argument_list written);
+const cw_type *cw_instantiate_type(cw_checker *c, const cw_token *at, cw_entity *template,
+                                   cw_argument_list written);
+cw_record *cw_class_instance(cw_checker *c, const cw_token *at, cw_template *template,
+                             cw_argument_list written);
 void cw_instantiate_class(cw_checker *c, cw_record *record);
-cw_function *cw_function_instance(cw_checker *c, const cw_token *at, cw_template *template, cw_argument_list deduced);
+cw_function *cw_function_instance(cw_checker *c, const cw_token *at, cw_template *template,
+                                  cw_argument_list deduced);
 void cw_find_instance_body(cw_checker *c, cw_function *function);
-cw_variable *cw_variable_instance(cw_checker *c, const cw_token *at, cw_template *template, cw_argument_list written);
+cw_variable *cw_variable_instance(cw_checker *c, const cw_token *at, cw_template *template,
+                                  cw_argument_list written);
 void cw_add_instance(cw_checker *c, cw_template *template, cw_argument_list arguments, cw_entity *instance);
 void cw_descend(cw_checker *c, const cw_token *at); // one level deeper; undo with instance_depth--
 
 // guide.c
-const cw_type *cw_deduce_class(cw_checker *c, const cw_token *at, const cw_type *type, cw_node_list arguments); // any other type stays
-cw_template *cw_guided_template(cw_checker *c); // whose deduction guide starts here, or NULL
+const cw_type *cw_deduce_class(cw_checker *c, const cw_token *at, const cw_type *type,
+                               cw_node_list arguments); // any other type stays
+cw_template *cw_guided_template(cw_checker *c);         // whose deduction guide starts here, or NULL
 
 // deduce.c: each gives an argument for every parameter, of kind NONE where nothing was deduced.
-bool cw_deduce_from_call(cw_checker *c, const cw_template *template, cw_node_list arguments, cw_argument_list *deduced);
-bool cw_deduce_from_type(cw_checker *c, const cw_template_head *head, const cw_type *pattern, const cw_type *type, cw_argument_list *deduced);
-bool cw_deduce_from_arguments(cw_checker *c, const cw_template_head *head, cw_argument_list patterns, cw_argument_list arguments, cw_argument_list *deduced);
+bool cw_deduce_from_call(cw_checker *c, const cw_template *template, cw_node_list arguments,
+                         cw_argument_list *deduced);
+bool cw_deduce_from_type(cw_checker *c, const cw_template_head *head, const cw_type *pattern,
+                         const cw_type *type, cw_argument_list *deduced);
+bool cw_deduce_from_arguments(cw_checker *c, const cw_template_head *head, cw_argument_list patterns,
+                              cw_argument_list arguments, cw_argument_list *deduced);
 const cw_type *cw_deduce_auto(cw_checker *c, const cw_type *declared, cw_node *initializer);
 bool cw_is_more_specialized(cw_checker *c, const cw_template *a, const cw_template *b, int argument_count);
