@@ -69,7 +69,11 @@ struct cw_device {
     cw_queue *default_queue;
     pthread_mutex_t queues_lock;
     cw_queue *queues;
-    struct cw_address_book *addresses;
+    pthread_mutex_t memories_lock;
+    struct cw_memory *memories;
+    void *addresses; // a tsearch tree of the OpenCL memories that are listed
+    uintptr_t invented_bytes;
+    pthread_mutex_t staging_lock; // held while a strided write rewrites the bytes between its elements
 };
 
 typedef struct cw_memory {
@@ -82,6 +86,7 @@ typedef struct cw_memory {
 
     // The rest is the runtime's.
     cw_device *device;
+    struct cw_memory *previous, *next;
     atomic_int references, map_count;
     char *mapped;
     _Atomic(char *) listed_address;
@@ -113,7 +118,7 @@ typedef struct cw_dispatch {
     uint32_t grid[3], block[3];
     size_t shared_bytes;         // dynamic
     const cw_slot_value *values; // one for each of kernel->slots; valid until `launch` returns
-    const cw_region *regions;    // only if the module was built with CW_SET_DEBUG
+    const cw_region *regions;    // for CW_SET_DEBUG on the CPU, and for CW_HAS_SHARED_POINTERS on OpenCL
     int region_count;
 } cw_dispatch;
 

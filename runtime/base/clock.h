@@ -1,0 +1,10 @@
+#pragma once
+
+#include <time.h>
+
+static inline double cw_seconds_now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}

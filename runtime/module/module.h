@@ -1,0 +1,88 @@
+// Modules: the builds of one source that are loaded on a device, their kernels and their variables.
+#pragma once
+
+#include "runtime/build/build.h"
+#include "runtime/device/device.h"
+
+// A __constant__ or __device__ variable. On CUDA and HIP each loaded build has a copy of it, so its value
+// moves to the one that runs next.
+typedef struct cw_module_global {
+    struct cw_module_global *next;
+    const cw_variable_info *info;
+    int namesakes;     // how many of its name come before it in a build
+    cw_memory *own;    // for builds that have no copy; made when first needed
+    cw_memory *latest; // where its value is; NULL while nothing has touched it
+} cw_module_global;
+
+typedef struct cw_image_global {
+    cw_module_global *global;
+    cw_memory *memory; // where this image's kernels find it; NULL if none has needed it
+    bool is_copy;      // that memory lies in the image
+} cw_image_global;
+
+// A build on the device.
+typedef struct cw_image {
+    struct cw_image *next;
+    cw_build *build;
+    void *native;             // NULL if it has nothing to load
+    cw_image_global *globals; // one for each of the translation's variables
+    bool has_copies;
+} cw_image;
+
+// A kernel under a name by which it was asked for. The lists only grow, so they are read with no lock.
+typedef struct cw_alias {
+    const struct cw_alias *next;
+    const char *name, *epilogue;
+    cw_kernel *kernel;
+} cw_alias;
+
+typedef _Atomic(const cw_alias *) cw_alias_list;
+
+struct cw_module {
+    cw_device *device;
+    cw_source source;    // has no text if the module was made from a build
+    cw_options *options; // likewise NULL
+    cw_image *first;     // later ones follow it
+    cw_alias_list aliases;
+
+    pthread_mutex_t building; // guards the arena and the growth of all lists
+    cw_arena arena;
+    cw_kernel *kernels;
+
+    pthread_mutex_t globals_lock; // taken after `building`
+    cw_module_global *globals;
+};
+
+struct cw_kernel {
+    cw_kernel *next;
+    cw_module *module;
+    cw_image *image;
+    const cw_kernel_info *info;
+
+    // A template, or a set of overloads, has only this.
+    cw_alias_list instances; // named by the kinds of their arguments
+
+    const cw_kernel_interface *interface;
+    const char *request, *epilogue; // what builds it again
+    void *entry;
+    cw_entry_limits limits;
+    size_t *parameter_offsets, parameter_bytes; // in a launch's packed arguments
+    int *offset_slots;                          // for each BUFFER slot, the one of its offset, or -1
+    _Atomic(cw_kernel *) with_offsets;          // OpenCL: the same, built to take a view into any buffer
+};
+
+// Borrowed from the module: the kernel `name` of the source followed by `epilogue`, which may be NULL.
+// Each is built once. It shares the module's variables.
+cw_kernel *cw_request_kernel(cw_module *module, const char *name, const char *epilogue, cw_error **error);
+cw_kernel *cw_kernel_with_offsets(cw_kernel *kernel, cw_error **error);
+
+cw_kernel *cw_find_alias(cw_alias_list *list, const char *name, const char *epilogue);
+
+// The module's `building` lock must be held for these.
+bool cw_add_alias(cw_module *module, cw_alias_list *list, cw_alias alias, cw_error **error);
+cw_image *cw_add_image(cw_module *module, cw_recipe recipe, cw_error **error);
+bool cw_attach_globals(cw_module *module, cw_image *image, cw_error **error);
+
+// Has the latest value of the image's variable `index` be in that image's memory for it. Needs `globals_lock`.
+bool cw_fetch_global(cw_module *module, cw_image *image, int index, cw_error **error);
+void cw_free_globals(cw_module *module);
