@@ -393,7 +393,7 @@ cw_lexer cw_new_lexer(cw_unit *unit, const cw_file *file)
                       false};
 }
 
-void cw_classify(cw_unit *unit, cw_token *token)
+void cw_classify_token(cw_unit *unit, cw_token *token)
 {
     if (token->name)
         token->kind = token->name->kind;
@@ -439,7 +439,7 @@ cw_token *cw_tokenize_file(cw_unit *unit, const cw_file *file)
     cw_token token;
     do {
         cw_lex(&lexer, &token);
-        cw_classify(unit, &token);
+        cw_classify_token(unit, &token);
         CW_PUSH(&unit->arena, tokens, token);
     } while (token.kind != CW_TOKEN_END);
     return tokens.items;

@@ -26,7 +26,7 @@ cw_lexer cw_new_lexer(cw_unit *unit, const cw_file *file);
 void cw_lex(cw_lexer *lexer, cw_token *token);
 
 // Gives a keyword its kind, and throws for CW_TOKEN_OTHER.
-void cw_classify(cw_unit *unit, cw_token *token);
+void cw_classify_token(cw_unit *unit, cw_token *token);
 
 // Whether the two might read as other tokens if nothing stood between them.
 bool cw_would_merge(const cw_token *left, const cw_token *right);

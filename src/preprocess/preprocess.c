@@ -75,7 +75,7 @@ static void check_size(output *out, const cw_token *token)
 static void add_token(output *out, cw_token *token)
 {
     cw_preprocessor *pp = out->pp;
-    cw_classify(pp->unit, token);
+    cw_classify_token(pp->unit, token);
     settle_spacing(out, token);
     if (token->kind == CW_TOKEN_NUMBER && pp->unit->request->float_literals && !pp->is_library &&
         is_double_literal(token)) {
