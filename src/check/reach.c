@@ -3,6 +3,8 @@
 
 #include "src/check/expressions/expressions.h"
 
+#include <string.h>
+
 typedef struct walker {
     cw_checker *checker;
     bool in_vendor_code; // inside a built-in that CUDA has itself, which matters only for the user's code
@@ -47,8 +49,11 @@ static bool involves_user(const cw_entity *entity)
 
 static void refuse_call(cw_checker *c, const cw_token *at, cw_function *function, const char *reason)
 {
-    cw_problem *problem =
-        cw_new_error(c->unit, at, "'%s' %s", cw_entity_text(c->unit, &function->entity), reason);
+    // The library's inner names mean nothing to a user, at whose own call the error is shown.
+    const char *name = cw_entity_text(c->unit, &function->entity);
+    bool is_inner = function->entity.is_builtin && strncmp(name, "__cw_", 5) == 0;
+    cw_problem *problem = is_inner ? cw_new_error(c->unit, at, "this call %s", reason)
+                                   : cw_new_error(c->unit, at, "'%s' %s", name, reason);
     if (!function->entity.is_builtin)
         cw_add_note(c->unit, problem, function->entity.at,
                     function->check->is_device ? "it is declared here"

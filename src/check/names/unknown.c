@@ -45,8 +45,9 @@ static const struct {
     {"cudaMem", "the device runtime"},
     {"cudaEvent", "the device runtime"},
     {"cudaDevice", "the device runtime"},
-    {"cudaExtent", "the device runtime"},
-    {"cudaPitchedPtr", "the device runtime"},
+    {"CUtexObject", "textures"},
+    {"CUsurfObject", "surfaces"},
+    {"__NV_", "NVIDIA's extensions"},
     {"cudaGridDependency", "dependent launches"},
     {"cudaTrigger", "dependent launches"},
 };

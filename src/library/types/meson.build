@@ -4,5 +4,6 @@ library_files += files(
   'cu_complex.cuh',
   'half.cuh',
   'narrowing.cuh',
+  'toolkit.cuh',
   'vectors.cuh',
 )
