@@ -63,14 +63,6 @@ static void reserve(cw_c_module *module, const char *const *names)
         CW_PUSH(&module->unit->arena, module->reserved, *names);
 }
 
-void cw_add_header(cw_c_module *module, const char *header)
-{
-    CW_EACH (known, module->headers)
-        if (strcmp(known, header) == 0)
-            return;
-    CW_PUSH(&module->unit->arena, module->headers, header);
-}
-
 cw_variable *cw_new_fixed_variable(cw_c_module *module, const char *name, const cw_type *type)
 {
     cw_variable *variable = cw_new_variable(module->unit, NULL, name, type);
@@ -83,7 +75,7 @@ const cw_type *cw_define_thread_loops(cw_c_module *module)
 {
     cw_unit *unit = module->unit;
     bool is_watched = unit->request->checks_bounds;
-    cw_add_header(module, "<stddef.h>");
+    cw_c_include(module, "<stddef.h>");
     add_once(module, dim3_text);
     add_once(module,
              cw_format(&unit->arena, thread_loops_text, is_watched ? "cw_enter(thread, threadIdx), " : ""));
@@ -117,7 +109,7 @@ void cw_define_dynamic_shared(cw_c_module *module, cw_variable *pointer)
 
 void cw_define_watcher(cw_c_module *module)
 {
-    cw_add_header(module, "<string.h>");
+    cw_c_include(module, "<string.h>");
     add_once(module, watcher_text);
     reserve(module,
             (const char *[]){CW_WATCHER_SYMBOL, "cw_watcher", "cw_enter", "cw_watch", "cw_checked", NULL});

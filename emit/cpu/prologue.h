@@ -5,7 +5,6 @@
 
 // A variable that the prologue declares or names, and that is printed by exactly this name.
 cw_variable *cw_new_fixed_variable(cw_c_module *module, const char *name, const cw_type *type);
-void cw_add_header(cw_c_module *module, const char *header);
 
 const cw_type *cw_define_thread_loops(cw_c_module *module); // FOR_EACH_THREAD and THREAD; returns cw_dim3
 void cw_define_block_loops(cw_c_module *module);            // FOR_EACH_BLOCK and BLOCK

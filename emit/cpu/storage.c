@@ -183,7 +183,7 @@ static void copy_initial_array(keeper *k, cw_node_list *into, const home *h, cw_
     cw_node *from = cw_new_address(unit, cw_new_use(unit, declaration->at, initial));
     cw_node *size = cw_new_integer(unit, declaration->at, cw_basic_type(CW_TYPE_INT), cw_size_of(type));
     cw_function *copy = cw_c_new_native(unit, "memcpy", cw_basic_type(CW_TYPE_VOID));
-    cw_add_header(k->block->module, "<string.h>");
+    cw_c_include(k->block->module, "<string.h>");
     CW_PUSH(&unit->arena, *into, declaration);
     CW_PUSH(
         &unit->arena, *into,

@@ -1,6 +1,16 @@
 // Constructors of plain C trees.
 #include "emit/lower/module.h"
 
+#include <string.h>
+
+void cw_c_include(cw_c_module *module, const char *header)
+{
+    CW_EACH (known, module->headers)
+        if (strcmp(known, header) == 0)
+            return;
+    CW_PUSH(&module->unit->arena, module->headers, header);
+}
+
 cw_node_list cw_c_nodes(cw_unit *unit, cw_node *const *nodes, int count)
 {
     return (cw_node_list){cw_copy(&unit->arena, nodes, sizeof(cw_node *) * (size_t)count), count, count};

@@ -94,6 +94,9 @@ bool cw_synchronizes(const cw_c_module *module, const cw_function *function);
 // The checker's function, variable or record that lowering made this one from; NULL if there is none.
 const cw_entity *cw_c_origin(const cw_c_module *module, const cw_entity *entity);
 
+// C: adds a header, such as "<string.h>", unless it is there.
+void cw_c_include(cw_c_module *module, const char *header);
+
 // A function with no parameters and an empty body.
 cw_function *cw_c_new_function(cw_unit *unit, const cw_token *at, const char *name, const cw_type *result);
 // A function that the target has. It takes any arguments, and their casts are always printed.

@@ -1,0 +1,39 @@
+// The passes that turn what CUDA has built in into what OpenCL or C has. Each is a cw_c_pass.
+#pragma once
+
+#include "emit/lower/module.h"
+
+// A failed assertion or a trap sets the module's fault word.
+void cw_record_faults(cw_c_module *module);
+
+// Keeps the compiler from assuming what CUDA's does not: see assumptions.c.
+void cw_limit_assumptions(cw_c_module *module);
+
+void cw_adapt_printf(cw_c_module *module);
+
+// Answers __isShared and its kin. On OpenCL the spaces must have been inferred.
+void cw_answer_space_tests(cw_c_module *module);
+
+// OpenCL: threadIdx.x becomes get_local_id(0).
+void cw_call_for_indices(cw_c_module *module);
+
+// OpenCL: a vector's component is reached through a pointer where the language or other threads need that.
+void cw_address_components(cw_c_module *module);
+
+// OpenCL: defines the fence whose scope is the device.
+void cw_define_device_fence(cw_c_module *module);
+
+// Adds the build options, extensions and headers that the code needs.
+void cw_state_requirements(cw_c_module *module);
+
+// Replaces each node of each function, children first. `change` finds the function in its state.
+typedef struct cw_rewriter {
+    cw_c_module *module;
+    cw_unit *unit;
+    cw_function *function;
+    cw_map marks;
+} cw_rewriter;
+
+void cw_rewrite_functions(cw_c_module *module, cw_node *(*change)(void *rewriter, cw_node *node));
+bool cw_calls_intrinsic(const cw_node *node, const char *name);
+const cw_node *cw_string_in(const cw_node *pointer); // the literal that it points to, or NULL

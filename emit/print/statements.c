@@ -1,0 +1,342 @@
+// Prints functions and their statements.
+#include "emit/print/printer.h"
+
+#include <limits.h>
+
+static void print_statement(cw_printer *p, const cw_node *statement, const cw_node *next);
+
+// Returns the scope around it.
+static int *open_scope(cw_printer *p)
+{
+    int *outer = p->scope_end;
+    p->scope_end = CW_NEW(p->arena, int);
+    *p->scope_end = INT_MAX;
+    return outer;
+}
+
+static void close_scope(cw_printer *p, int *outer)
+{
+    *p->scope_end = p->symbols.count;
+    p->scope_end = outer;
+}
+
+static void put_attributes(cw_printer *p, const void *subject)
+{
+    const char *attributes = cw_map_get(&p->module->attributes, subject);
+    if (attributes)
+        cw_putf(p, "%s ", attributes);
+}
+
+void cw_put_declaration(cw_printer *p, const cw_variable *variable, const cw_node *value)
+{
+    const cw_type *type = variable->entity.type;
+    unsigned space = variable->is_parameter                      ? 0
+                     : variable->storage == CW_STORAGE_SHARED    ? CW_SPACE_SHARED
+                     : variable->storage == CW_STORAGE_READ_ONLY ? CW_SPACE_CONSTANT
+                                                                 : 0;
+    put_attributes(p, variable);
+    cw_put_type_before_name(p, type, space);
+    if (variable->entity.native)
+        cw_put_fixed(p, variable->entity.native);
+    else if (p->routine)
+        cw_put_symbol(p, cw_declare_symbol(p, CW_SYMBOL_LOCAL, &variable->entity));
+    else
+        cw_put_symbol(p, cw_map_get(&p->symbol_of, variable));
+    cw_put_type_after_name(p, type);
+    if (variable->alignment > cw_align_of(type) && !variable->is_parameter)
+        cw_putf(p, " __attribute__((aligned(%d)))", variable->alignment);
+    if (value) {
+        cw_put(p, " = ");
+        cw_put_initializer(p, value, type);
+    }
+}
+
+static bool is_label(const cw_node *statement)
+{
+    return statement->kind == CW_NODE_CASE || statement->kind == CW_NODE_DEFAULT ||
+           statement->kind == CW_NODE_LABEL;
+}
+
+static bool has_braces_in_source(const cw_node *block)
+{
+    return !block->is_implicit && block->last && block->last->kind == CW_TOKEN_RBRACE;
+}
+
+// Everything after the opening brace, but for the closing one.
+static void print_contents(cw_printer *p, const cw_node *block)
+{
+    const cw_token *closer = has_braces_in_source(block) ? block->last : NULL;
+    if (closer)
+        cw_print_comment_behind(p, closer->partner);
+    int *outer = open_scope(p);
+    p->indent++;
+    CW_EACH (statement, block->list)
+        print_statement(p, statement,
+                        statement_index + 1 < block->list.count ? block->list.items[statement_index + 1]
+                                                                : NULL);
+    if (cw_has_comment_before(closer))
+        cw_print_comments_before(p, closer);
+    p->indent--;
+    close_scope(p, outer);
+}
+
+static const cw_node *only_statement(const cw_printer *p, const cw_node *block)
+{
+    if (block->list.count != 1 || has_braces_in_source(block) || cw_map_get(&p->module->heads, block))
+        return NULL;
+    const cw_node *statement = block->list.items[0];
+    bool has_lines_above = cw_has_comment_before(statement->first) || statement->unroll ||
+                           cw_map_get(&p->module->comments, statement) ||
+                           cw_map_get(&p->module->pragmas, statement);
+    return has_lines_above ? NULL : statement;
+}
+
+static bool needs_braces(const cw_printer *p, const cw_node *block, bool is_before_else)
+{
+    const cw_node *statement = only_statement(p, block);
+    if (!statement)
+        return true;
+    cw_guard_stack(p->unit, statement->at);
+    switch (statement->kind) {
+    case CW_NODE_EXPRESSION:
+    case CW_NODE_RETURN:
+    case CW_NODE_BREAK:
+    case CW_NODE_CONTINUE:
+    case CW_NODE_GOTO: return false;
+    case CW_NODE_IF: return is_before_else || statement->otherwise || needs_braces(p, statement->then, true);
+    case CW_NODE_FOR:
+    case CW_NODE_WHILE: return is_before_else || needs_braces(p, statement->body, false);
+    default: return true;
+    }
+}
+
+// Ends the head that is being drafted from `start`, and prints its body. Leaves the closing brace drafted.
+static void print_body(cw_printer *p, size_t start, const cw_token *at, const cw_node *block, bool has_braces)
+{
+    const char *head = cw_map_get(&p->module->heads, block);
+    if (head)
+        cw_putf(p, p->draft.length > start ? " %s" : "%s", head);
+    if (has_braces)
+        cw_put(p, p->draft.length > start ? " {" : "{");
+    cw_add_line(p, start, at);
+    if (!has_braces && block->list.items[0]->first && block->list.items[0]->first->order > 1)
+        cw_print_comment_behind(p, block->list.items[0]->first - 1);
+    print_contents(p, block);
+    cw_put(p, has_braces ? "}" : "");
+}
+
+static void end_line(cw_printer *p, size_t start, const cw_token *at)
+{
+    if (p->draft.length > start)
+        cw_add_line(p, start, at);
+}
+
+static const cw_node *else_if(const cw_printer *p, const cw_node *statement)
+{
+    const cw_node *next = statement->otherwise ? only_statement(p, statement->otherwise) : NULL;
+    return next && next->kind == CW_NODE_IF ? next : NULL;
+}
+
+static void print_if(cw_printer *p, const cw_node *statement)
+{
+    bool has_braces = false;
+    for (const cw_node *link = statement; link; link = else_if(p, link))
+        has_braces |= needs_braces(p, link->then, link->otherwise) ||
+                      (link->otherwise && !else_if(p, link) && needs_braces(p, link->otherwise, true));
+
+    size_t start = p->draft.length;
+    for (;; statement = else_if(p, statement)) {
+        cw_put(p, "if (");
+        cw_put_condition(p, statement->condition);
+        cw_put(p, ")");
+        print_body(p, start, statement->at, statement->then, has_braces);
+        if (statement->otherwise)
+            cw_put(p, has_braces ? " else" : "else");
+        if (!else_if(p, statement))
+            break;
+        cw_put(p, " ");
+    }
+    if (statement->otherwise)
+        print_body(p, start, statement->otherwise->at, statement->otherwise, has_braces);
+    end_line(p, start, NULL);
+}
+
+static void put_simple(cw_printer *p, const cw_node *statement)
+{
+    if (statement->kind == CW_NODE_DECLARE)
+        cw_put_declaration(p, statement->variable, statement->operand);
+    else
+        cw_put_expression(p, statement->operand, CW_LEVEL_COMMA);
+}
+
+static void put_for_head(cw_printer *p, const cw_node *loop)
+{
+    cw_put(p, "for (");
+    p->nesting++;
+    if (loop->start)
+        put_simple(p, loop->start);
+    const cw_node *const parts[] = {loop->condition ? cw_as_condition(p, loop->condition) : NULL, loop->step};
+    for (int i = 0; i < CW_COUNT(parts); i++) {
+        cw_put(p, ";");
+        if (!parts[i])
+            continue;
+        p->nesting--;
+        cw_put_break(p);
+        p->nesting++;
+        cw_put_expression(p, parts[i], i ? CW_LEVEL_COMMA : CW_LEVEL_CONDITIONAL);
+    }
+    p->nesting--;
+    cw_put(p, ")");
+}
+
+static void print_loop(cw_printer *p, const cw_node *loop)
+{
+    enum { MAX_GCC_UNROLL = 1024 };
+    if (p->is_opencl && loop->unroll == CW_UNROLL_FULLY)
+        cw_add_text_line(p, "#pragma unroll", loop->at);
+    else if (loop->unroll > 0 && (p->is_opencl || (loop->condition && loop->unroll <= MAX_GCC_UNROLL)))
+        cw_add_text_line(p,
+                         cw_format(p->arena, "#pragma %sunroll %d", p->is_opencl ? "" : "GCC ", loop->unroll),
+                         loop->at);
+    size_t start = p->draft.length;
+    int *outer = open_scope(p);
+    if (loop->kind == CW_NODE_DO) {
+        cw_put(p, "do");
+        print_body(p, start, loop->at, loop->body, true);
+        cw_put(p, " ");
+    }
+    if (loop->kind == CW_NODE_FOR) {
+        put_for_head(p, loop);
+    } else {
+        cw_put(p, "while (");
+        cw_put_condition(p, loop->condition);
+        cw_put(p, loop->kind == CW_NODE_DO ? ");" : ")");
+    }
+    if (loop->kind != CW_NODE_DO)
+        print_body(p, start, loop->at, loop->body, needs_braces(p, loop->body, false));
+    end_line(p, start, loop->kind == CW_NODE_DO ? loop->condition->at : NULL);
+    close_scope(p, outer);
+}
+
+static void put_label(cw_printer *p, const cw_entity *label)
+{
+    const char *name = cw_map_get(&p->routine->labels, label);
+    if (!name) {
+        name = cw_name_member(p, &p->routine->labels, label);
+        cw_map_put(p->arena, &p->routine->labels, label, (void *)name);
+    }
+    cw_put(p, name);
+}
+
+static void print_label(cw_printer *p, const cw_node *label, const cw_node *next)
+{
+    size_t start = p->draft.length;
+    if (label->kind == CW_NODE_LABEL) {
+        put_label(p, label->label);
+    } else if (label->kind == CW_NODE_DEFAULT) {
+        cw_put(p, "default");
+    } else {
+        const cw_node *value = label->operand;
+        if (!value)
+            value = cw_new_integer(p->unit, label->at, cw_basic_type(CW_TYPE_LONG), label->integer);
+        cw_put(p, "case ");
+        cw_put_expression(p, cw_as_subscript(p, value), CW_LEVEL_CONDITIONAL);
+    }
+    // In C a label needs a statement, and a declaration is none.
+    cw_put(p, !next || next->kind == CW_NODE_DECLARE ? ":;" : ":");
+    p->indent--;
+    cw_add_line(p, start, label->at);
+    p->indent++;
+}
+
+static void put_jump(cw_printer *p, const cw_node *jump)
+{
+    if (jump->kind == CW_NODE_GOTO) {
+        cw_put(p, "goto ");
+        put_label(p, jump->label);
+    } else if (jump->kind == CW_NODE_RETURN) {
+        cw_put(p, jump->operand ? "return " : "return");
+        if (jump->operand)
+            cw_put_expression(p, cw_as_assigned(p, jump->operand, p->function->result), CW_LEVEL_ASSIGNMENT);
+    } else {
+        cw_put(p, jump->kind == CW_NODE_BREAK ? "break" : "continue");
+    }
+}
+
+static void print_statement(cw_printer *p, const cw_node *statement, const cw_node *next)
+{
+    cw_guard_stack(p->unit, statement->at);
+    cw_print_comments_before(p, statement->first);
+    cw_print_added_comment(p, statement);
+    const char *pragma = cw_map_get(&p->module->pragmas, statement);
+    if (pragma)
+        cw_add_text_line(p, cw_format(p->arena, "#pragma %s", pragma), statement->at);
+
+    size_t start = p->draft.length;
+    if (is_label(statement)) {
+        print_label(p, statement, next);
+    } else if (statement->kind == CW_NODE_IF) {
+        print_if(p, statement);
+    } else if (statement->kind == CW_NODE_FOR || statement->kind == CW_NODE_WHILE ||
+               statement->kind == CW_NODE_DO) {
+        print_loop(p, statement);
+    } else if (statement->kind == CW_NODE_SWITCH) {
+        cw_put(p, "switch (");
+        cw_put_expression(p, cw_as_promoted(p, statement->condition), CW_LEVEL_COMMA);
+        cw_put(p, ")");
+        print_body(p, start, statement->at, statement->body, true);
+        cw_add_line(p, start, NULL);
+    } else if (statement->kind == CW_NODE_BLOCK) {
+        print_body(p, start, NULL, statement, true);
+        cw_add_line(p, start, NULL);
+    } else {
+        if (statement->kind == CW_NODE_DECLARE || statement->kind == CW_NODE_EXPRESSION)
+            put_simple(p, statement);
+        else
+            put_jump(p, statement);
+        cw_put(p, ";");
+        cw_add_line(p, start, statement->at);
+    }
+    cw_print_comment_behind(p, statement->last);
+}
+
+static void put_signature(cw_printer *p, const cw_function *function)
+{
+    put_attributes(p, function);
+    if (function->is_kernel)
+        cw_put(p, p->is_opencl ? "__kernel " : "");
+    else
+        cw_put(p, function->is_forceinline || function->entity.is_builtin ? "static inline " : "static ");
+    cw_put_type_before_name(p, function->result, 0);
+    cw_put_symbol(p, cw_map_get(&p->symbol_of, function));
+    cw_put(p, function->parameters.count ? "(" : "(void");
+    CW_EACH (parameter, function->parameters) {
+        if (parameter_index) {
+            cw_put(p, ",");
+            cw_put_break(p);
+        }
+        p->nesting++;
+        cw_put_declaration(p, parameter, NULL);
+        p->nesting--;
+    }
+    cw_put(p, ")");
+    cw_put_type_after_name(p, function->result);
+}
+
+void cw_print_function(cw_printer *p, const cw_function *function)
+{
+    p->function = function;
+    p->routine = CW_NEW(p->arena, cw_routine);
+    CW_PUSH(p->arena, p->routines, p->routine);
+    int *outer = open_scope(p);
+    cw_add_blank_line(p);
+    cw_print_comment_above_declaration(p, &function->entity);
+    size_t start = p->draft.length;
+    put_signature(p, function);
+    cw_add_line(p, start, function->entity.at);
+    cw_add_text_line(p, "{", NULL);
+    print_contents(p, function->body);
+    cw_add_text_line(p, "}", function->body->last);
+    close_scope(p, outer);
+    p->routine = NULL;
+}
