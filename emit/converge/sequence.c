@@ -9,13 +9,6 @@
 
 #include <limits.h>
 
-cw_node *cw_new_zero(cw_unit *unit, const cw_token *at, const cw_type *type)
-{
-    if (cw_is_floating(type))
-        return cw_new_node(unit, CW_NODE_FLOAT, at, type);
-    return cw_is_scalar(type) ? cw_new_integer(unit, at, type, 0) : cw_new_node(unit, CW_NODE_ZERO, at, type);
-}
-
 static const cw_type *without_const(cw_unit *unit, const cw_type *type)
 {
     if (!(type->qualifiers & CW_CONST))

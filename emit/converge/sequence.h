@@ -25,5 +25,3 @@ void cw_sequence_end_run(cw_sequence *sequence);
 
 // The same, at the end of a scope, which no variable outlives.
 void cw_sequence_end_scope(cw_sequence *sequence);
-
-cw_node *cw_new_zero(cw_unit *unit, const cw_token *at, const cw_type *type);

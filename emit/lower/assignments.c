@@ -16,7 +16,7 @@ static void lower_sides(cw_body *body, const cw_node *node, cw_node **place, cw_
     cw_operand operands[2] = {{0}, {0}};
     if (node->right)
         operands[0] = cw_value_operand(body, node->right);
-    operands[1] = cw_place_operand(body, cw_is_bit_field(node->left) ? node->left->operand : node->left);
+    operands[1] = cw_place_operand(body, cw_selects_bits(node->left) ? node->left->operand : node->left);
     cw_sequence(body, operands, 2, node->kind == CW_NODE_COMPOUND);
     *value = operands[0].node;
     *place = operands[1].node;
@@ -78,7 +78,7 @@ static cw_node *assign_bits(cw_body *body, const cw_node *node, cw_use use)
 static bool has_bit_field_arm(const cw_node *place)
 {
     for (; place->kind == CW_NODE_CONDITIONAL; place = place->otherwise)
-        if (cw_is_bit_field(place->then) || cw_is_bit_field(place->otherwise))
+        if (cw_selects_bits(place->then) || cw_selects_bits(place->otherwise))
             return true;
     return false;
 }
@@ -121,7 +121,7 @@ static bool needs_careful_store(cw_body *body, const cw_node *place)
 cw_node *cw_lower_assignment(cw_body *body, const cw_node *node, cw_use use)
 {
     cw_unit *unit = body->unit;
-    if (cw_is_bit_field(node->left))
+    if (cw_selects_bits(node->left))
         return assign_bits(body, node, use);
     if (has_bit_field_arm(node->left))
         return assign_in_arms(body, node, use);
@@ -140,7 +140,7 @@ cw_node *cw_lower_assignment(cw_body *body, const cw_node *node, cw_use use)
     lower_sides(body, node, &place, &value);
     if (needs_careful_store(body, node->left)) {
         place = cw_repeatable(body, place);
-        cw_store(body, place, value, node->left->type);
+        cw_emit_store(body, place, value, node->left->type);
         return place;
     }
     bool saturates =

@@ -11,7 +11,7 @@ typedef struct slice {
     int width;
 } slice;
 
-bool cw_is_bit_field(const cw_node *place)
+bool cw_selects_bits(const cw_node *place)
 {
     return place->kind == CW_NODE_MEMBER && place->field->bit_width;
 }

@@ -182,3 +182,11 @@ cw_node *cw_c_convert(cw_unit *unit, const cw_type *type, cw_node *value)
     cast->is_implicit = true;
     return cast;
 }
+
+cw_node *cw_new_zero(cw_unit *unit, const cw_token *at, const cw_type *type)
+{
+    cw_node_kind kind = cw_is_floating(type) ? CW_NODE_FLOAT
+                        : cw_is_scalar(type) ? CW_NODE_INTEGER
+                                             : CW_NODE_ZERO;
+    return cw_new_node(unit, kind, at, cw_unqualified(unit, type));
+}

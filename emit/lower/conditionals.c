@@ -62,7 +62,7 @@ cw_node *cw_lower_logical(cw_body *body, const cw_node *node, cw_use use)
 
     cw_variable *result = NULL;
     if (use == CW_USE_VALUE) {
-        result = cw_new_temporary(body, node->at, "condition", truth);
+        result = cw_new_scratch(body, node->at, "condition", truth);
         cw_emit_statement(body, cw_new_declare(unit, result, left));
         add_assignment(unit, &statements, result, right);
         left = cw_new_use(unit, node->at, result);
@@ -88,7 +88,7 @@ cw_node *cw_lower_conditional(cw_body *body, const cw_node *node, cw_use use)
     type = use == CW_USE_PLACE ? cw_pointer_to(unit, type) : cw_unqualified(unit, type);
     cw_node *plain = NULL;
     if (then_statements.count || other_statements.count) {
-        cw_variable *result = cw_new_temporary(body, node->at, "chosen", type);
+        cw_variable *result = cw_new_scratch(body, node->at, "chosen", type);
         cw_emit_statement(body, cw_new_declare(unit, result, NULL));
         add_assignment(unit, &then_statements, result, then);
         add_assignment(unit, &other_statements, result, otherwise);

@@ -60,7 +60,7 @@ static cw_node *lower_place(cw_body *body, const cw_node *node)
         return plain;
     }
     case CW_NODE_MEMBER:
-        if (cw_is_bit_field(node))
+        if (cw_selects_bits(node))
             cw_fail(body->unit, node->at, "a bit-field cannot be used in this way in C");
         return cw_select_field(body, cw_lower_place(body, node->operand), node->operand->type->record,
                                node->field);
@@ -98,7 +98,7 @@ static bool is_part_of_value(cw_body *body, const cw_node *node)
 static cw_node *read_member(cw_body *body, const cw_node *node)
 {
     const cw_record *record = node->operand->type->record;
-    if (cw_is_bit_field(node))
+    if (cw_selects_bits(node))
         return cw_read_bits(body, cw_repeatable(body, cw_lower_place(body, node->operand)), record,
                             node->field);
     if (!is_part_of_value(body, node))
@@ -200,7 +200,7 @@ static cw_node *lower_value(cw_body *body, const cw_node *node)
     }
 
     if (node->category == CW_PRVALUE && cw_needs_place(body, node)) {
-        cw_variable *temporary = cw_new_temporary(body, node->at, "tmp", value_type(body, node));
+        cw_variable *temporary = cw_new_scratch(body, node->at, "tmp", value_type(body, node));
         cw_emit_statement(body, cw_new_declare(body->unit, temporary, NULL));
         plain = cw_new_use(body->unit, node->at, temporary);
         cw_build(body, plain, node);

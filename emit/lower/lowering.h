@@ -142,7 +142,7 @@ bool cw_lends_tail_padding(cw_lowering *lowering, const cw_record *record);
 const char *cw_suggest_name(cw_lowering *lowering, const cw_entity *entity);
 
 // bit_fields.c. `object` is a stable plain place, and `member` the checker's MEMBER.
-bool cw_is_bit_field(const cw_node *place);
+bool cw_selects_bits(const cw_node *place);
 cw_node *cw_read_bits(cw_body *body, const cw_node *object, const cw_record *record, const cw_field *field);
 void cw_write_bits(cw_body *body, const cw_node *object, const cw_record *record, const cw_field *field,
                    cw_node *value);
@@ -194,7 +194,7 @@ cw_operand cw_place_operand(cw_body *body, const cw_node *source);
 // After that their order cannot matter. The places among them are read last of all, if `reads_places`.
 void cw_sequence(cw_body *body, cw_operand *operands, int count, bool reads_places);
 
-cw_variable *cw_new_temporary(cw_body *body, const cw_token *at, const char *name, const cw_type *type);
+cw_variable *cw_new_scratch(cw_body *body, const cw_token *at, const char *name, const cw_type *type);
 cw_node *cw_save(cw_body *body, cw_node *value, const char *name);
 cw_node *cw_pin(cw_body *body, cw_node *place);        // the same place, whatever is written later
 cw_node *cw_repeatable(cw_body *body, cw_node *place); // one that can be evaluated twice in a row
@@ -229,8 +229,7 @@ void cw_build(cw_body *body, const cw_node *place, const cw_node *initializer);
 cw_node *cw_lower_list(cw_body *body, const cw_node *list); // one that needs no place
 cw_node *cw_lower_temporary(cw_body *body, const cw_node *initializer, bool is_extended);
 bool cw_is_plain_temporary(const cw_node *node); // nothing but its value matters
-cw_node *cw_new_zero(cw_unit *unit, const cw_token *at, const cw_type *type);
-void cw_store(cw_body *body, const cw_node *place, cw_node *value, const cw_type *source_type);
+void cw_emit_store(cw_body *body, const cw_node *place, cw_node *value, const cw_type *source_type);
 
 // Begins a loop over the elements of `array` from `start`, and returns the element. Emit its body, then end
 // it.

@@ -107,6 +107,7 @@ cw_function *cw_c_copy_function(cw_unit *unit, const cw_function *function, cw_m
 cw_record *cw_c_new_record(cw_unit *unit, const cw_token *at, const char *name); // its type is entity.type
 cw_field *cw_c_add_field(cw_unit *unit, cw_record *record, const char *name, const cw_type *type);
 
+cw_node *cw_new_zero(cw_unit *unit, const cw_token *at, const cw_type *type);
 cw_node *cw_c_new_call(cw_unit *unit, const cw_token *at, cw_function *function, cw_node_list arguments);
 cw_node *cw_c_new_block(cw_unit *unit, const cw_token *at, cw_node_list statements);
 cw_node *cw_c_new_if(cw_unit *unit, cw_node *condition, cw_node_list then, cw_node_list otherwise);

@@ -1,14 +1,6 @@
 // Builds objects: as one C value where that is possible, and otherwise piece by piece in their place.
 #include "emit/lower/lowering.h"
 
-cw_node *cw_new_zero(cw_unit *unit, const cw_token *at, const cw_type *type)
-{
-    cw_node_kind kind = cw_is_floating(type) ? CW_NODE_FLOAT
-                        : cw_is_scalar(type) ? CW_NODE_INTEGER
-                                             : CW_NODE_ZERO;
-    return cw_new_node(unit, kind, at, cw_unqualified(unit, type));
-}
-
 bool cw_is_plain_temporary(const cw_node *node)
 {
     return node->kind == CW_NODE_TEMPORARY && node->type->kind != CW_TYPE_ARRAY &&
@@ -134,7 +126,7 @@ cw_node *cw_begin_elements(cw_body *body, cw_element_loop *loop, const cw_node *
     cw_unit *unit = body->unit;
     const cw_token *at = array->at;
     const cw_type *type = cw_basic_type(array->type->length > INT32_MAX ? CW_TYPE_LONG : CW_TYPE_INT);
-    loop->index = cw_new_temporary(body, at, "i", type);
+    loop->index = cw_new_scratch(body, at, "i", type);
     cw_node *node = cw_new_node(unit, CW_NODE_FOR, at, NULL);
     node->start = cw_new_declare(unit, loop->index, cw_new_integer(unit, at, type, start));
     node->condition =
@@ -184,14 +176,14 @@ static void store_fields(cw_body *body, const cw_node *place, const cw_node *val
     }
 }
 
-void cw_store(cw_body *body, const cw_node *place, cw_node *value, const cw_type *source_type)
+void cw_emit_store(cw_body *body, const cw_node *place, cw_node *value, const cw_type *source_type)
 {
     const cw_record *record = source_type->kind == CW_TYPE_RECORD ? source_type->record : NULL;
     if (record && record->is_empty) {
         cw_emit_effects(body, value);
     } else if (record && place->kind != CW_NODE_VARIABLE && place->kind != CW_NODE_INDEX &&
                cw_lends_tail_padding(body->lowering, record)) {
-        cw_variable *copy = cw_new_temporary(body, value->at, "tmp", value->type);
+        cw_variable *copy = cw_new_scratch(body, value->at, "tmp", value->type);
         cw_emit_statement(body, cw_new_declare(body->unit, copy, value));
         store_fields(body, place, cw_new_use(body->unit, value->at, copy), record->data_size);
     } else {
@@ -201,7 +193,7 @@ void cw_store(cw_body *body, const cw_node *place, cw_node *value, const cw_type
 
 static void store_zero(cw_body *body, const cw_node *place, const cw_node *initializer)
 {
-    cw_store(body, place, cw_new_zero(body->unit, initializer->at, place->type), initializer->type);
+    cw_emit_store(body, place, cw_new_zero(body->unit, initializer->at, place->type), initializer->type);
 }
 
 static void build_array(cw_body *body, const cw_node *place, const cw_node *list)
@@ -264,7 +256,7 @@ void cw_build(cw_body *body, const cw_node *place, const cw_node *initializer)
     } else if (node->category != CW_PRVALUE || !cw_needs_place(body, node)) {
         cw_node *value = is_array && node->category != CW_PRVALUE ? cw_lower_place(body, node)
                                                                   : cw_lower_value(body, node);
-        cw_store(body, place, value, node->type);
+        cw_emit_store(body, place, value, node->type);
     } else if (node->kind == CW_NODE_CONDITIONAL) {
         cw_build_conditional(body, place, node);
     } else if (node->kind == CW_NODE_COMMA) {
@@ -283,8 +275,7 @@ cw_node *cw_lower_temporary(cw_body *body, const cw_node *initializer, bool is_e
 {
     cw_unit *unit = body->unit;
     const cw_token *at = initializer->at;
-    cw_variable *variable =
-        cw_new_temporary(body, at, "tmp", cw_lower_type(body->lowering, initializer->type));
+    cw_variable *variable = cw_new_scratch(body, at, "tmp", cw_lower_type(body->lowering, initializer->type));
     cw_node *place = cw_new_use(unit, at, variable);
     cw_take_address(body, place);
 
@@ -304,7 +295,7 @@ cw_node *cw_lower_temporary(cw_body *body, const cw_node *initializer, bool is_e
         .place = cw_copy_tree(unit, place), .type = initializer->type, .is_extended = is_extended};
     if (is_conditional) {
         const cw_type *truth = cw_basic_type(CW_TYPE_BOOL);
-        cleanup.is_built = cw_new_temporary(body, at, "is_built", truth);
+        cleanup.is_built = cw_new_scratch(body, at, "is_built", truth);
         CW_PUSH(&unit->arena, *body->full->declarations,
                 cw_new_declare(unit, cleanup.is_built, cw_new_integer(unit, at, truth, 0)));
         store_whole(body, cw_new_use(unit, at, cleanup.is_built), cw_new_integer(unit, at, truth, 1));

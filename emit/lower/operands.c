@@ -10,7 +10,7 @@ void cw_emit_all(cw_body *body, cw_node_list statements)
         cw_emit_statement(body, statement);
 }
 
-cw_variable *cw_new_temporary(cw_body *body, const cw_token *at, const char *name, const cw_type *type)
+cw_variable *cw_new_scratch(cw_body *body, const cw_token *at, const char *name, const cw_type *type)
 {
     return cw_new_variable(body->unit, at, name, cw_unqualified(body->unit, type));
 }
@@ -19,7 +19,7 @@ cw_node *cw_save(cw_body *body, cw_node *value, const char *name)
 {
     if (cw_is_literal(value))
         return value;
-    cw_variable *variable = cw_new_temporary(body, value->at, name, value->type);
+    cw_variable *variable = cw_new_scratch(body, value->at, name, value->type);
     cw_emit_statement(body, cw_new_declare(body->unit, variable, value));
     return cw_new_use(body->unit, value->at, variable);
 }

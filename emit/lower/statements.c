@@ -161,7 +161,7 @@ static cw_node *at_start_of_next_round(cw_body *body, cw_node *loop, cw_node_lis
 {
     cw_unit *unit = body->unit;
     const cw_type *truth = cw_basic_type(CW_TYPE_BOOL);
-    cw_variable *again = cw_new_temporary(body, loop->at, "again", truth);
+    cw_variable *again = cw_new_scratch(body, loop->at, "again", truth);
     loop->start = cw_new_declare(unit, again, cw_new_integer(unit, loop->at, truth, 0));
     loop->step =
         cw_new_assign(unit, cw_new_use(unit, loop->at, again), cw_new_integer(unit, loop->at, truth, 1));
