@@ -55,6 +55,7 @@ typedef enum flag_id {
     FLAG_AT,
     FLAG_AXIS,
     FLAG_KEEPDIMS,
+    FLAG_INITIAL,
     FLAG_DIM,
     FLAG_MODE,
     FLAG_CVAL,

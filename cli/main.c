@@ -33,6 +33,13 @@ static const command commands[] = {
      "crosswarp run saxpy.cu --threads 8 a=2 x=range:8 y=ones:8 n=8 --print y\n"
      "crosswarp run saxpy.cu --device cpu --grid 4 --block 256 a=2 x=range:1000 y=zeros:1000 n=1000 --save "
      "y=y.npy"},
+    {"apply", APPLY, command_apply, 3, ANY_NUMBER, "FILE FUNCTION INPUT... [-o OUT.npy]...",
+     "apply a function marked cw::vectorize, cw::guvectorize or cw::stencil",
+     "An input is a number, a .npy file, zeros:SHAPE, ones:SHAPE, range:SHAPE or [1,2,3]. With no -o, the\n"
+     "results are printed.",
+     "crosswarp apply arrays.cu norm [3,5,8] [4,12,15]\n"
+     "crosswarp apply arrays.cu add range:2,3 --reduce --axis 1\n"
+     "crosswarp apply arrays.cu blur range:4,4 --mode wrap -o blurred.npy"},
     {"inspect", INSPECT, command_inspect, 1, 1, "FILE [--target T]... [--json | --html OUT]",
      "show what each kernel became, why, and what it will cost",
      "It needs no GPU. Registers, spills, code size and assembly come from NVRTC and hiprtc, where they\n"

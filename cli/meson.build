@@ -1,4 +1,5 @@
 command_sources = files(
+    'commands/apply.c',
     'commands/check.c',
     'commands/emit.c',
     'commands/inspect.c',

@@ -1,6 +1,7 @@
 translator_sources += files('interface.c', 'output.c', 'portability.c', 'result.c', 'translate.c',
                             'usage.c', 'warp_size.c')
 
+subdir('arrays')
 subdir('written')
 subdir('lower')
 subdir('converge')

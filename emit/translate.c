@@ -1,4 +1,6 @@
 // The whole pipeline: from a request to a translation.
+#include "emit/arrays/arrays.h"
+#include "emit/examine.h"
 #include "emit/lower/emit.h"
 #include "emit/portability.h"
 #include "emit/result.h"
@@ -13,6 +15,9 @@ typedef struct job {
     cw_translation *translation;
     cw_describer describer;
     cw_unit unit;
+    cw_examiner *examine; // in place of all that follows parsing
+    void *argument;
+    cw_array_expansion expansion; // if it has a request, that is to be translated instead
 } job;
 
 // Takes the kernels that the profile cannot run out of the program, or reports them. Returns the usage of
@@ -61,20 +66,9 @@ static void describe_program(job *j, const cw_program *program, const cw_usage *
                 cw_describe_variable(describer, variable, output->variable_symbols[variable_index]));
 }
 
-static void translate(cw_unit *unit, void *argument)
+static void translate_program(job *j, cw_program *program)
 {
-    job *j = argument;
-    j->translation->arena.exhausted = unit->arena.exhausted;
-    cw_reason reason;
-    if (!cw_complete_profile(&unit->profile, &reason))
-        cw_fail(unit, NULL, "%s", reason.text);
-
-    cw_token *tokens = cw_preprocess(unit);
-    if (unit->error_count)
-        return;
-    cw_syntax *syntax = cw_parse(unit, tokens);
-    cw_settle_warp_size(unit, tokens);
-    cw_program *program = cw_check(unit, syntax);
+    cw_unit *unit = &j->unit;
     if (unit->error_count)
         return;
     cw_remark_on_portability(unit, program);
@@ -96,6 +90,29 @@ static void translate(cw_unit *unit, void *argument)
     j->translation->succeeded = true;
 }
 
+static void translate(cw_unit *unit, void *argument)
+{
+    job *j = argument;
+    j->translation->arena.exhausted = unit->arena.exhausted;
+    cw_reason reason;
+    if (!cw_complete_profile(&unit->profile, &reason))
+        cw_fail(unit, NULL, "%s", reason.text);
+
+    cw_token *tokens = cw_preprocess(unit);
+    if (unit->error_count)
+        return;
+    cw_syntax *syntax = cw_parse(unit, tokens);
+    cw_settle_warp_size(unit, tokens);
+    if (j->examine) {
+        j->examine(&j->describer, syntax, j->argument);
+        j->translation->succeeded = !unit->error_count;
+    } else if (cw_wants_array_kernels(unit, tokens)) {
+        j->expansion = cw_expand_array_functions(unit, syntax);
+    } else {
+        translate_program(j, cw_check(unit, syntax));
+    }
+}
+
 // Runs once the unit has ended, however it did. Returns false if memory runs out.
 static bool conclude(job *j)
 {
@@ -114,20 +131,43 @@ static bool conclude(job *j)
     return true;
 }
 
-cw_translation *cw_translate(const cw_request *request)
+// The generated kernels go by the names that they were asked for.
+static cw_translation *translate_expansion(const cw_array_expansion *expansion)
 {
-    cw_translation *translation = calloc(1, sizeof *translation);
+    cw_translation *translation = cw_translate(expansion->request);
+    jmp_buf exhausted;
+    if (!translation)
+        return NULL;
+    if (setjmp(exhausted)) {
+        cw_translation_free(translation);
+        return NULL;
+    }
+    translation->arena.exhausted = &exhausted;
+    cw_restore_requested_names(expansion, translation);
+    translation->arena.exhausted = NULL;
+    return translation;
+}
+
+cw_translation *cw_examine(const cw_request *request, cw_examiner *examine, void *argument)
+{
+    cw_translation *translation = calloc(1, sizeof *translation), *result = NULL;
     if (!translation)
         return NULL;
     translation->arena.limit = (size_t)CW_MAX_MEMORY_MIB << 20;
-    job j = {.translation = translation, .describer = {.unit = &j.unit, .arena = &translation->arena}};
-    bool had_memory = cw_unit_run(&j.unit, request, translate, &j) && conclude(&j);
+    job j = {.translation = translation, .examine = examine, .argument = argument};
+    j.describer = (cw_describer){.unit = &j.unit, .arena = &translation->arena};
+    if (cw_unit_run(&j.unit, request, translate, &j) && conclude(&j))
+        result = j.expansion.request && !j.unit.error_count ? translate_expansion(&j.expansion) : translation;
     translation->arena.exhausted = NULL;
     cw_unit_free(&j.unit);
-    if (had_memory)
-        return translation;
-    cw_translation_free(translation);
-    return NULL;
+    if (result != translation)
+        cw_translation_free(translation);
+    return result;
+}
+
+cw_translation *cw_translate(const cw_request *request)
+{
+    return cw_examine(request, NULL, NULL);
 }
 
 void cw_translation_free(cw_translation *translation)

@@ -48,6 +48,7 @@ typedef struct cw_event cw_event;
 typedef struct cw_array cw_array;
 typedef struct cw_module cw_module;
 typedef struct cw_kernel cw_kernel;
+typedef struct cw_array_function cw_array_function;
 
 // ---- Errors --------------------------------------------------------------------------------------------
 
@@ -569,6 +570,77 @@ CW_API bool cw_launch(cw_kernel *kernel, const cw_launch_config *config, int cou
                       cw_error **error);
 
 // ---- Array functions -----------------------------------------------------------------------------------
+
+typedef enum cw_function_kind { CW_VECTORIZE, CW_GUVECTORIZE, CW_STENCIL } cw_function_kind;
+
+typedef struct cw_signature_info {
+    cw_function_kind kind;
+    const char *text; // "norm(float x, float y)"
+    int input_count, output_count;
+    const char *const *names; // of the inputs
+    const cw_dtype *dtypes;   // of the inputs; CW_NO_DTYPE where a template leaves it open
+    const bool *is_mutable;   // of the inputs: it is not const, so the function may change it in place
+} cw_signature_info;
+
+// What a stencil does where its neighbourhood leaves the array. The last five are scipy.ndimage's.
+typedef enum cw_border_mode {
+    CW_BORDER_DEFAULT,  // what the function's attribute says, or else FILL
+    CW_BORDER_FILL,     // those cells of the output get `cval`
+    CW_BORDER_CONSTANT, // k k k | a b c d | k k k, where k is `cval`
+    CW_BORDER_NEAREST,  // a a a | a b c d | d d d
+    CW_BORDER_REFLECT,  // c b a | a b c d | d c b
+    CW_BORDER_MIRROR,   // d c b | a b c d | c b a
+    CW_BORDER_WRAP,     // b c d | a b c d | a b c
+} cw_border_mode;
+
+typedef struct cw_dimension {
+    const char *name;
+    int64_t size;
+} cw_dimension;
+
+// A call refuses an option that means nothing to it.
+typedef struct cw_apply_options {
+    cw_array *out;   // NULL: a new array. It may overlap an input
+    cw_queue *queue; // NULL: the first array's, or else the device's default
+    const int *axes; // NULL: all for cw_reduce, and otherwise axis 0. Negative ones count from the end
+    int axis_count;
+    bool keepdims;
+    const cw_arg *initial;          // cw_reduce starts from it, in place of the identity
+    const cw_dimension *dimensions; // the sizes of core dimensions that no array has
+    int dimension_count;
+    cw_border_mode mode;
+    const cw_arg *cval; // NULL: what the function's attribute says, or else 0
+    uint64_t reserved[8];
+} cw_apply_options;
+
+// Borrowed from the module: a function marked cw::vectorize, cw::guvectorize or cw::stencil, with all its
+// overloads, or one instance, "add<float>". Its kernels are built when a call first needs them, so the module
+// must have its source.
+CW_API cw_array_function *cw_module_array_function(cw_module *module, const char *name, cw_error **error);
+// Its overloads in the order of the source. NULL past the last.
+CW_API const cw_signature_info *cw_array_function_signature(const cw_array_function *function, int index);
+
+// These queue their work, and return the result: a new array, or options->out with one more release owed.
+// An input is an array, or a number, which takes the arrays' type. `options` may be NULL.
+CW_API cw_array *cw_apply(cw_array_function *function, int count, const cw_arg *inputs,
+                          const cw_apply_options *options, cw_error **error);
+// For any number of outputs. It writes to those that are given, and puts a new array in place of each NULL.
+CW_API bool cw_apply_into(cw_array_function *function, int count, const cw_arg *inputs, int output_count,
+                          cw_array **outputs, const cw_apply_options *options, cw_error **error);
+
+// The methods of a vectorized function, as NumPy's ufuncs have them.
+CW_API cw_array *cw_reduce(cw_array_function *function, cw_array *array, const cw_apply_options *options,
+                           cw_error **error);
+CW_API cw_array *cw_accumulate(cw_array_function *function, cw_array *array, const cw_apply_options *options,
+                               cw_error **error);
+CW_API cw_array *cw_reduceat(cw_array_function *function, cw_array *array, cw_array *indices,
+                             const cw_apply_options *options, cw_error **error);
+CW_API cw_array *cw_outer(cw_array_function *function, int count, const cw_arg *inputs,
+                          const cw_apply_options *options, cw_error **error);
+// Updates array[indices] in place, once for each time that an index occurs, in that order. `values` is NULL
+// for a function of one parameter.
+CW_API bool cw_apply_at(cw_array_function *function, cw_array *array, cw_array *indices, const cw_arg *values,
+                        const cw_apply_options *options, cw_error **error);
 
 // ---- The cache -----------------------------------------------------------------------------------------
 

@@ -48,6 +48,7 @@ struct cw_module {
     pthread_mutex_t building; // guards the arena and the growth of all lists
     cw_arena arena;
     cw_kernel *kernels;
+    cw_array_function *array_functions;
 
     pthread_mutex_t globals_lock; // taken after `building`
     cw_module_global *globals;

@@ -108,4 +108,5 @@ typedef struct cw_request {
     bool checks_bounds;     // CPU: every access is checked
     bool drops_unsupported; // a kernel that needs what the profile lacks gets a `refusal`; the others go on
     bool allows_no_kernels; // describe the file, even if it has only templates or array functions
+    bool defers_array_kernels; // array functions get kernels only where `kernels` names them
 } cw_request;

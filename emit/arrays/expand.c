@@ -1,0 +1,156 @@
+// Turns the array functions that a request names into the text of kernels that follow the source.
+#include "emit/arrays/arrays.h"
+#include "emit/arrays/function.h"
+#include "src/preprocess/preprocess.h"
+
+#include <string.h>
+
+typedef struct expander {
+    cw_checker *checker;
+    cw_map taken; // the file's names, and those of the kernels so far
+    cw_text text;
+    CW_LIST(const char *) kernels;
+    cw_array_expansion expansion;
+} expander;
+
+bool cw_wants_array_kernels(cw_unit *unit, const cw_token *tokens)
+{
+    const cw_request *request = unit->request;
+    return !request->epilogue && (request->kernel_count || !request->defers_array_kernels) &&
+           cw_has_array_mark(unit, tokens, NULL);
+}
+
+static const char *choose_symbol(expander *e, const cw_marked_function *marked, const char *operation,
+                                 bool is_overloaded)
+{
+    cw_checker *c = e->checker;
+    const char *stem = cw_format(c->arena, "%s_%s",
+                                 marked->function ? marked->function->entity.name->text : "copy", operation);
+    if (is_overloaded)
+        stem = cw_format(c->arena, "%s_%s", stem, marked->signature.parameters.items[0].element);
+    cw_name *symbol = cw_intern_string(c->unit, stem);
+    for (int number = 2; cw_map_get(&e->taken, symbol); number++)
+        symbol = cw_intern_string(c->unit, cw_format(c->arena, "%s_%d", stem, number));
+    cw_map_put(c->arena, &e->taken, symbol, symbol);
+    return symbol->text;
+}
+
+static void add_kernels(expander *e, const cw_marked_function *marked, cw_array_name name, bool is_overloaded)
+{
+    cw_checker *c = e->checker;
+    cw_operation_list operations = {&name.operation, 1, 0};
+    if (!name.operation)
+        operations = cw_default_operations(c->arena, &marked->signature);
+    CW_EACH (operation, operations) {
+        cw_array_name whole = name;
+        whole.operation = operation;
+        const char *symbol = choose_symbol(e, marked, operation, is_overloaded);
+        cw_append(c->arena, &e->text, cw_write_array_kernel(c->unit, marked, &whole, symbol));
+        CW_PUSH(c->arena, e->kernels, symbol);
+        if (name.operation)
+            CW_PUSH(c->arena, e->expansion.origins, (cw_named_text){symbol, name.text});
+    }
+}
+
+// Returns how many of them are no template.
+static int add_overloads(expander *e, cw_marked_list overloads, cw_array_name name)
+{
+    cw_map added = {0};
+    CW_EACH (declared, overloads) {
+        cw_marked_function *marked = declared->signature.is_template
+                                         ? NULL
+                                         : cw_settle_marked(e->checker, declared, (cw_form_list){0});
+        if (!marked || cw_map_get(&added, marked->function))
+            continue;
+        cw_map_put(e->checker->arena, &added, marked->function, marked);
+        add_kernels(e, marked, name, overloads.count > 1);
+    }
+    return added.count;
+}
+
+static _Noreturn void fail_for_template(cw_checker *c, const cw_marked_function *marked)
+{
+    CW_FAIL(c, marked->function->entity.at,
+            "'%s' is a template; choose an instance, as in --kernel '%s<float>'", marked->callee,
+            marked->callee);
+}
+
+static void add_requested(expander *e, const char *requested)
+{
+    cw_checker *c = e->checker;
+    const char *function = cw_function_part(c->unit, requested);
+    cw_marked_list overloads = cw_find_marked(c, function);
+    if (!overloads.count && strcmp(function, CW_COPY_FUNCTION) != 0) {
+        CW_PUSH(c->arena, e->kernels, requested);
+        return;
+    }
+    cw_array_name name = cw_read_array_name(c->unit, requested);
+    if (name.has_parameters || !overloads.count)
+        add_kernels(e, cw_choose_marked(c, &name), name, false);
+    else if (!add_overloads(e, overloads, name))
+        fail_for_template(c, overloads.items[0]);
+}
+
+static void add_all(expander *e)
+{
+    cw_checker *c = e->checker;
+    cw_map seen = {0};
+    cw_marked_list overloads = {0};
+    CW_EACH (entity, c->program->array_functions) {
+        cw_name *name = cw_intern_string(c->unit, cw_entity_text(c->unit, entity));
+        if (cw_map_get(&seen, name))
+            continue;
+        cw_map_put(c->arena, &seen, name, name);
+        overloads = cw_find_marked(c, name->text);
+        add_overloads(e, overloads, (cw_array_name){.text = name->text});
+    }
+    if (overloads.count && !e->kernels.count && !c->kernels.count && !c->unit->request->allows_no_kernels)
+        fail_for_template(c, overloads.items[0]);
+}
+
+// The file's macros must not reach into the generated text.
+static const char *without_macros(cw_unit *unit, const char *text)
+{
+    cw_text whole = {0};
+    cw_map undefined = {0};
+    for (const cw_token *token = cw_tokenize(unit, "<generated>", text); token->kind != CW_TOKEN_END;
+         token++) {
+        if (!token->name || !token->name->macro || cw_map_get(&undefined, token->name))
+            continue;
+        cw_map_put(&unit->arena, &undefined, token->name, token->name);
+        cw_appendf(&unit->arena, &whole, "#undef %s\n", token->name->text);
+    }
+    cw_append(&unit->arena, &whole, text);
+    return whole.bytes;
+}
+
+cw_array_expansion cw_expand_array_functions(cw_unit *unit, cw_syntax *syntax)
+{
+    const cw_request *request = unit->request;
+    expander e = {.checker = cw_read_program(unit, syntax)->checker};
+    cw_append(&unit->arena, &e.text, "");
+    for (const cw_token *token = syntax->first; token->kind != CW_TOKEN_END; token++)
+        if (token->name)
+            cw_map_put(&unit->arena, &e.taken, token->name, token->name);
+    for (int i = 0; i < request->kernel_count; i++)
+        add_requested(&e, request->kernels[i]);
+    if (!request->kernel_count)
+        add_all(&e);
+
+    cw_request *expanded = cw_copy(&unit->arena, request, sizeof *request);
+    expanded->epilogue = without_macros(unit, e.text.bytes);
+    expanded->kernels = e.kernels.items;
+    expanded->kernel_count = request->kernel_count ? e.kernels.count : 0;
+    e.expansion.request = expanded;
+    return e.expansion;
+}
+
+void cw_restore_requested_names(const cw_array_expansion *expansion, cw_translation *translation)
+{
+    for (int i = 0; i < translation->kernels.count; i++) {
+        cw_kernel_interface *kernel = &translation->kernels.items[i];
+        CW_EACH (origin, expansion->origins)
+            if (strcmp(origin.name, kernel->name) == 0)
+                kernel->requested_as = cw_copy_string(&translation->arena, origin.text, strlen(origin.text));
+    }
+}

@@ -1,0 +1,13 @@
+runtime_sources += files(
+    'call.c',
+    'choose.c',
+    'dtypes.c',
+    'function.c',
+    'general.c',
+    'indexed.c',
+    'launch.c',
+    'map.c',
+    'reduce.c',
+    'stencil.c',
+    'view.c',
+)

@@ -1,0 +1,89 @@
+// Applies a cw::stencil function: one kernel for the interior, which tests no border, and one for the rest.
+#include "runtime/apply/call.h"
+
+// Returns the first window.
+static const cw_view *check_shapes(cw_array_call *call, const cw_array_signature *signature,
+                                   const cw_view *views)
+{
+    const cw_view *first = NULL;
+    CW_EACH (parameter, signature->parameters) {
+        const cw_view *view = &views[parameter_index];
+        if (view->shape.ndim != parameter.ndim)
+            cw_refuse_call(call, "'%s' has shape %s, but must have %d dimension%s", view->name,
+                           cw_extents_text(call, &view->shape), parameter.ndim,
+                           parameter.ndim == 1 ? "" : "s");
+        if (parameter.is_window && first && !cw_same_extents(&view->shape, &first->shape))
+            cw_refuse_call(call, "'%s' has shape %s, but '%s' has shape %s", view->name,
+                           cw_extents_text(call, &view->shape), first->name,
+                           cw_extents_text(call, &first->shape));
+        first = !first && parameter.is_window ? view : first;
+    }
+    return first;
+}
+
+static cw_job *new_job(cw_array_call *call, const cw_overload *overload, const char *operation,
+                       const cw_view *views, const cw_view *out)
+{
+    cw_job *job = cw_new_job(call, overload->name, operation, out->shape.ndim);
+    CW_EACH (parameter, overload->signature->parameters) {
+        cw_view view = views[parameter_index];
+        // A scalar that lies on the device is the same at every cell.
+        cw_add_operand(job, parameter.ndim ? view : cw_broadcast(view, &out->shape, 0));
+        job->operands[parameter_index].is_whole |= parameter.ndim && !parameter.is_window;
+    }
+    job->guide = job->operand_count;
+    job->keeps_axes = true;
+    cw_add_operand(job, *out);
+    return job;
+}
+
+// Checks `cval` against those types that the mode gives it.
+static void add_border_extras(cw_array_call *call, const cw_overload *overload, cw_job *job)
+{
+    const cw_array_signature *signature = overload->signature;
+    cw_border_mode mode = call->options.mode ? call->options.mode
+                          : signature->mode  ? (cw_border_mode)signature->mode
+                                             : CW_BORDER_FILL;
+    if ((unsigned)mode > CW_BORDER_WRAP)
+        cw_refuse_call(call, "there is no mode %d", mode);
+    cw_arg zero = cw_arg_int_(0),
+           cval = call->options.cval ? *call->options.cval : cw_constant_number(signature->cval);
+    cw_add_extra(job, zero);
+    cw_add_extra(job, cw_arg_int_((int)mode));
+    cw_add_extra(job,
+                 mode == CW_BORDER_FILL ? cw_fitted_number(call, "cval", &cval, overload->result) : zero);
+    CW_EACH (parameter, signature->parameters)
+        if (parameter.is_window)
+            cw_add_extra(job, mode == CW_BORDER_CONSTANT
+                                  ? cw_fitted_number(call, "cval", &cval, overload->dtypes[parameter_index])
+                                  : zero);
+}
+
+void cw_map_windows(cw_array_call *call, const cw_overload *overload)
+{
+    const cw_array_signature *signature = overload->signature;
+    cw_allow_options(call, CW_TAKES_BORDER);
+    cw_require_outputs(call, 1);
+    cw_view *views = cw_input_views(call, overload);
+    cw_view result = {
+        .name = "out", .dtype = overload->result, .shape = check_shapes(call, signature, views)->shape};
+    cw_view out = cw_output_view(call, 0, &result, CW_ORDER_C, false);
+    for (int i = 0; i < call->input_count; i++)
+        views[i] = views[i].dtype == overload->dtypes[i]
+                       ? cw_apart_from(call, views[i], &out)
+                       : cw_converted_copy(call, &views[i], overload->dtypes[i]);
+
+    cw_job *interior = new_job(call, overload, "interior", views, &out),
+           *border = new_job(call, overload, "border", views, &out);
+    add_border_extras(call, overload, border);
+    int64_t inner_count = 1;
+    for (int axis = 0; axis < out.shape.ndim; axis++) {
+        interior->halo[axis] = signature->before[axis] + signature->after[axis];
+        inner_count *= out.shape.extents[axis] > interior->halo[axis]
+                           ? out.shape.extents[axis] - interior->halo[axis]
+                           : 0;
+    }
+    interior->hints = CW_LOOP_HINTS;
+    cw_run_job(call, interior);
+    cw_run_numbered_job(call, border, cw_extents_product(&out.shape) - inner_count);
+}

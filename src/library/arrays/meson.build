@@ -1,0 +1,1 @@
+library_files += files('position.cuh', 'window.cuh')

@@ -1,0 +1,103 @@
+// What a stencil sees of its input, and the cells at which that view leaves the array.
+namespace cw {
+
+// Numbered like cw_border_mode, whose default has been settled before a kernel runs.
+enum class border_mode { inside, fill, constant, nearest, reflect, mirror, wrap };
+
+// The index within 0..length-1 that stands in for one outside it.
+__device__ long extended_index(long index, long length, border_mode mode)
+{
+    if (mode == border_mode::nearest || length == 1)
+        return index < 0 ? 0 : length - 1;
+    long period = mode == border_mode::wrap ? length : mode == border_mode::reflect ? 2 * length : 2 * length - 2;
+    long phase = (index % period + period) % period;
+    if (phase < length)
+        return phase;
+    return mode == border_mode::reflect ? period - 1 - phase : period - phase;
+}
+
+// In an interior kernel `mode` is the constant `inside`, so each read compiles to a plain load.
+template <class T, int N> struct [[cw::layout("window")]] window {
+    static_assert(N >= 1 && N <= 3, "cw::window has one, two or three dimensions");
+
+    array<const T, N> source;
+    long centre[N];
+    border_mode mode;
+    T cval;
+
+    __device__ __forceinline__ T operator()(long i) const
+    {
+        static_assert(N == 1, "cw::window takes one offset for each dimension");
+        if (mode == border_mode::constant && leaves(0, i))
+            return cval;
+        return source(index(0, i));
+    }
+
+    __device__ __forceinline__ T operator()(long i, long j) const
+    {
+        static_assert(N == 2, "cw::window takes one offset for each dimension");
+        if (mode == border_mode::constant && (leaves(0, i) || leaves(1, j)))
+            return cval;
+        return source(index(0, i), index(1, j));
+    }
+
+    __device__ __forceinline__ T operator()(long i, long j, long k) const
+    {
+        static_assert(N == 3, "cw::window takes one offset for each dimension");
+        if (mode == border_mode::constant && (leaves(0, i) || leaves(1, j) || leaves(2, k)))
+            return cval;
+        return source(index(0, i), index(1, j), index(2, k));
+    }
+
+    __device__ __forceinline__ T operator[](long i) const
+    {
+        return (*this)(i);
+    }
+
+private:
+    __device__ __forceinline__ bool leaves(int axis, long offset) const
+    {
+        return centre[axis] + offset < 0 || centre[axis] + offset >= source.shape[axis];
+    }
+
+    __device__ __forceinline__ long index(int axis, long offset) const
+    {
+        if (mode != border_mode::inside && leaves(axis, offset))
+            return extended_index(centre[axis] + offset, source.shape[axis], mode);
+        return centre[axis] + offset;
+    }
+};
+
+// The cells whose neighbourhood leaves the array: those near the ends of the first axis, then those of the
+// rest that are near the ends of the second, and so on.
+template <int N> struct border {
+    long before[N], after[N];
+
+    // Finds the cell with this number. Returns false past the last.
+    __device__ bool find(long number, const long *shape, long *cell) const
+    {
+        for (int slab = 0; slab < N; slab++) {
+            long rest = number, size = 1;
+            for (int axis = N - 1; axis >= 0 && size > 0; axis--) {
+                long inner = shape[axis] - before[axis] - after[axis];
+                inner = inner < 0 ? 0 : inner;
+                long extent = axis < slab ? inner : axis == slab ? shape[axis] - inner : shape[axis];
+                size *= extent;
+                if (extent == 0)
+                    continue;
+                cell[axis] = rest % extent;
+                rest /= extent;
+                if (axis < slab)
+                    cell[axis] += before[axis];
+                else if (axis == slab && cell[axis] >= before[axis])
+                    cell[axis] += inner;
+            }
+            if (number < size)
+                return true;
+            number -= size;
+        }
+        return false;
+    }
+};
+
+} // namespace cw
