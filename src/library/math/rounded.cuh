@@ -2,7 +2,7 @@
 #include "../core/macros.inc"
 
 // Converts a whole number as CUDA's hardware does, which has two answers for NaN.
-template <class Integer, class T> __device__ Integer __cw_saturate(T x)
+template <class Integer, class T> [[cw::in_range]] __device__ Integer __cw_saturate(T x)
 {
     if (isnan(x))
         return sizeof(T) == 8 || sizeof(Integer) == 8 ? (Integer)(1ull << (8 * sizeof(Integer) - 1)) : 0;
@@ -10,6 +10,23 @@ template <class Integer, class T> __device__ Integer __cw_saturate(T x)
         return __cw_smallest_integer<Integer>;
     return x >= (T)__cw_largest_integer<Integer> ? __cw_largest_integer<Integer> : (Integer)x;
 }
+
+// What a cast from floating point becomes in C, whose own is undefined out of range. `limit` is the first value
+// that is too large.
+#define SATURATING(Integer, name, limit)                                          \
+    template <class T> [[cw::in_range]] __device__ Integer __cw_to_##name(T x)    \
+    {                                                                             \
+        if (x >= (T)limit)                                                        \
+            return __cw_largest_integer<Integer>;                                 \
+        if (x > (T)__cw_smallest_integer<Integer>)                                \
+            return (Integer)x;                                                    \
+        return x == x ? __cw_smallest_integer<Integer> : 0;                       \
+    }
+
+SATURATING(int, int, 0x1p31f)
+SATURATING(unsigned, uint, 0x1p32f)
+SATURATING(long, long, 0x1p63f)
+SATURATING(unsigned long, ulong, 0x1p64f)
 
 // Whether the compiler's own division and square root are correctly rounded. Mode 2 is --fp fast.
 template <class T>
