@@ -7,6 +7,9 @@
 
 #include "emit/spaces/access.h"
 
+// The `axis` of a threadIdx that stands for the thread's linear index.
+enum { CW_RANK_AXIS = 3 };
+
 // A variable of which each thread has its own, declared directly in a collective block.
 typedef struct cw_thread_variable {
     cw_node *declaration;
@@ -19,6 +22,7 @@ typedef struct cw_block {
     cw_function *function;
     cw_map *accesses;
     cw_variable *thread; // the linear index of the thread at hand
+    cw_variable *step;   // its distance from the first thread of its run
 
     // From cw_find_collective.
     cw_map collective; // statements
@@ -30,18 +34,26 @@ typedef struct cw_block {
 
     // From cw_split_regions.
     cw_node_list regions; // BLOCKs
+    CW_LIST(int) rounds;  // for each region: a number that it shares only with those that repeat with it
     CW_LIST(cw_thread_variable) thread_variables;
 } cw_block;
 
 // Puts the body of each function that holds a barrier in place of its calls in the kernels.
 void cw_inline_barriers(cw_c_module *module);
 
+void cw_spell_positions(cw_block *block);
 void cw_find_collective(cw_block *block);
 void cw_find_uniform(cw_block *block);
 void cw_split_regions(cw_block *block);
 void cw_store_thread_variables(cw_block *block);
+bool cw_make_runs(cw_block *block, cw_node *region); // false if it gains nothing, and so stays a plain loop
 
 bool cw_is_barrier_statement(const cw_node *statement);
+bool cw_is_constant(const cw_block *block, const cw_variable *variable); // once it is initialised
+bool cw_is_safe_divisor(const cw_node *node);
+
+// Whether it is like `for (int i = threadIdx.x; i < n; i += stride)`, and only that test ends it.
+bool cw_is_stride_loop(const cw_block *block, cw_node *statement);
 
 // Whether all threads find the same value, with no effect and without reading memory.
 bool cw_is_uniform_value(const cw_block *block, const cw_node *expression);

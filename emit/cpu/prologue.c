@@ -11,13 +11,42 @@ static const char dim3_text[] = "typedef struct cw_dim3 {\n"
                                 "    unsigned x, y, z;\n"
                                 "} cw_dim3;\n";
 
+// The types and the mask show the compiler that no index wraps, which it must know to vectorise.
 static const char thread_loops_text[] =
     "// A block's threads take turns; where one loop over them ends, they have all reached a barrier.\n"
-    "#define FOR_EACH_THREAD \\\n"
+    "#define FOR_EACH_ROW \\\n"
     "    for (cw_dim3 threadIdx = {0, 0, 0}; threadIdx.z < blockDim.z; threadIdx.z++) \\\n"
-    "        for (threadIdx.y = 0; threadIdx.y < blockDim.y; threadIdx.y++) \\\n"
-    "            for (threadIdx.x = 0; %sthreadIdx.x < blockDim.x; threadIdx.x++)\n"
-    "#define THREAD (((size_t)threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x)\n";
+    "        for (threadIdx.y = 0; threadIdx.y < blockDim.y; threadIdx.y++)\n"
+    "#define FOR_EACH_THREAD \\\n"
+    "    FOR_EACH_ROW for (int cw_x = 0; threadIdx.x = cw_x, %scw_x < (short)blockDim.x; cw_x++)\n"
+    "#define THREAD ((((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x) & 0xffff) + threadIdx.x)\n";
+
+static const char runs_text[] =
+    "// A run is a row of threads, or a part of one. Its head speaks for its first thread: it ends the run\n"
+    "// before an index wraps, and picks the threads whose index passes a test. So its loop can be vectorised.\n"
+    "#define FOR_EACH_RUN \\\n"
+    "    FOR_EACH_ROW for (unsigned short cw_start = 0, cw_length, cw_from, cw_to; \\\n"
+    "        threadIdx.x = cw_start, cw_from = 0, (cw_to = cw_length = blockDim.x - cw_start); cw_start += cw_length)\n"
+    "#define FOR_EACH_STEP for (int cw_x = cw_start + cw_from; threadIdx.x = cw_x, cw_x < cw_start + cw_to; cw_x++)\n"
+    "#define STEP (cw_x - cw_start)\n"
+    "#define CW_MIN(a, b) ((a) < (b) ? (a) : (b))\n"
+    "#define CW_MAX(a, b) ((a) > (b) ? (a) : (b))\n"
+    "#define CW_WIDE(a) ((unsigned long long)(a))\n"
+    "#define CW_COUNT(i, op, n, extra) ((i) op (n) ? (int)CW_MIN(CW_WIDE(n) - CW_WIDE(i), cw_length) + extra : 0)\n"
+    "#define END_BEFORE_WRAP(i) \\\n"
+    "    (cw_length = CW_MIN(cw_length, 0x80000000u - ((i) & 0x7fffffff)), cw_to = CW_MIN(cw_to, cw_length))\n"
+    "#define ONLY_BELOW(i, n) (cw_to = CW_MIN(cw_to, CW_COUNT(i, <, n, 0)))\n"
+    "#define ONLY_UP_TO(i, n) (cw_to = CW_MIN(cw_to, CW_COUNT(i, <=, n, 1)))\n"
+    "#define ONLY_FROM(i, n) (cw_from = CW_MAX(cw_from, CW_COUNT(i, <, n, 0)))\n"
+    "#define ONLY_ABOVE(i, n) (cw_from = CW_MAX(cw_from, CW_COUNT(i, <=, n, 1)))\n"
+    "#define ONLY_AT(i, n) (ONLY_FROM(i, n), ONLY_UP_TO(i, n))\n";
+
+static const char stride_loops_text[] =
+    "// A run's threads go through a loop side by side, unless its counter might wrap.\n"
+    "#define ALONE_IF_BEYOND(i, n, stride, most) \\\n"
+    "    if (CW_MAX(CW_WIDE(i), CW_WIDE(n)) > most || CW_WIDE(stride) > most - CW_WIDE(n)) \\\n"
+    "        cw_length = 1, cw_to = CW_MIN(cw_to, 1)\n"
+    "#define ANY_BELOW(i, n) (ONLY_BELOW(i, n) > cw_from)\n";
 
 static const char block_loops_text[] = "#define FOR_EACH_BLOCK \\\n"
                                        "%s"
@@ -49,12 +78,14 @@ static const char watcher_text[] =
                                        "    return (void *)address;\n"
                                        "}\n";
 
-static void add_once(cw_c_module *module, const char *paragraph)
+// Returns whether it is new.
+static bool add_once(cw_c_module *module, const char *paragraph)
 {
     CW_EACH (known, module->prologue)
         if (strcmp(known, paragraph) == 0)
-            return;
+            return false;
     CW_PUSH(&module->unit->arena, module->prologue, paragraph);
+    return true;
 }
 
 static void reserve(cw_c_module *module, const char *const *names)
@@ -79,13 +110,21 @@ const cw_type *cw_define_thread_loops(cw_c_module *module)
     add_once(module, dim3_text);
     add_once(module,
              cw_format(&unit->arena, thread_loops_text, is_watched ? "cw_enter(thread, threadIdx), " : ""));
-    reserve(module, (const char *[]){"cw_dim3", "FOR_EACH_THREAD", NULL});
+    reserve(module, (const char *[]){"cw_dim3", "FOR_EACH_ROW", "FOR_EACH_THREAD", NULL});
 
     cw_record *dim3 = cw_c_new_record(unit, NULL, "cw_dim3");
     dim3->entity.native = "cw_dim3";
     for (const char *axis = "xyz"; *axis; axis++)
         cw_c_add_field(unit, dim3, (char[]){*axis, 0}, cw_basic_type(CW_TYPE_UINT));
     return dim3->entity.type;
+}
+
+void cw_define_runs(cw_c_module *module, bool has_stride_loop)
+{
+    if (add_once(module, runs_text))
+        reserve(module, (const char *[]){"FOR_EACH_RUN", "FOR_EACH_STEP", "END_BEFORE_WRAP", "ONLY_BELOW", "ONLY_UP_TO", "ONLY_FROM", "ONLY_ABOVE", "ONLY_AT", "CW_MIN", "CW_MAX", "CW_COUNT", "cw_start", "cw_length", "cw_from", "cw_to", "CW_WIDE", NULL});
+    if (has_stride_loop && add_once(module, stride_loops_text))
+        reserve(module, (const char *[]){"ALONE_IF_BEYOND", "ANY_BELOW", NULL});
 }
 
 void cw_define_block_loops(cw_c_module *module)

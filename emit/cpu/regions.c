@@ -29,6 +29,7 @@ typedef struct splitter {
     cw_arena *arena;
     CW_LIST(absence) absences; // of the threads that are on their way to a target
     cw_variable_list flags;
+    int round, round_count, label_count; // see the block's `rounds`
     cw_map gotos; // labels that a goto still names
 } splitter;
 
@@ -141,6 +142,7 @@ static void close_region(splitter *s, writer *w, const arrival *at_end)
     if (c.next_thread)
         CW_PUSH(s->arena, region->list, cw_new_label_use(unit, CW_NODE_LABEL, NULL, c.next_thread));
     CW_PUSH(s->arena, s->block->regions, region);
+    CW_PUSH(s->arena, s->block->rounds, s->round);
     CW_PUSH(s->arena, w->done, region);
 }
 
@@ -178,12 +180,20 @@ static void add_simple(splitter *s, writer *w, cw_node *statement)
     }
 }
 
-static void end_scope(splitter *s, int first_variable)
+// In a region of its own, the threads can go through such a loop side by side.
+static void add_alone(splitter *s, writer *w, cw_node *loop)
+{
+    close_region(s, w, NULL);
+    CW_PUSH(s->arena, w->run, loop);
+    close_region(s, w, NULL);
+}
+
+static void end_scope(splitter *s, const writer *w, int first_variable)
 {
     cw_block *block = s->block;
     for (int i = first_variable; i < block->thread_variables.count; i++)
         if (block->thread_variables.items[i].last_region < 0)
-            block->thread_variables.items[i].last_region = block->regions.count - 1;
+            block->thread_variables.items[i].last_region = block->regions.count - !w->run.count;
 }
 
 static cw_variable *declare_verdict(splitter *s, writer *w, const cw_node *condition)
@@ -217,7 +227,7 @@ static void split_block(splitter *s, cw_node *block, const arrival *at_end)
     int first_variable = s->block->thread_variables.count;
     split_list(s, &w, block->list, at_end);
     close_region(s, &w, at_end);
-    end_scope(s, first_variable);
+    end_scope(s, &w, first_variable);
     block->list = w.done;
 }
 
@@ -258,6 +268,8 @@ static void split_loop(splitter *s, writer *outer, cw_node *loop)
     close_region(s, outer, NULL);
     cw_variable *verdict = moves_test ? declare_verdict(s, outer, loop->condition) : NULL;
 
+    int outer_round = s->round, labels_before = s->label_count;
+    s->round = ++s->round_count;
     writer w = {0};
     if (moves_test && !tests_last) {
         cw_node *fails = cw_c_new_not(unit, ask_threads(s, &w, verdict, loop->condition));
@@ -286,7 +298,8 @@ static void split_loop(splitter *s, writer *outer, cw_node *loop)
     if (moves_test && tests_last)
         loop->condition = ask_threads(s, &w, verdict, loop->condition);
     close_region(s, &w, NULL);
-    end_scope(s, first_variable);
+    end_scope(s, &w, first_variable);
+    s->round = s->label_count == labels_before ? outer_round : ++s->round_count;
     loop->body->list = w.done;
     loop->unroll = 0;
     CW_PUSH(s->arena, outer->done, loop);
@@ -302,12 +315,17 @@ static void split_collective(splitter *s, writer *w, cw_node *statement, const a
         split_loop(s, w, statement);
         return;
     }
+    // A block's braces would end a loop over the threads where no barrier asks for it.
+    if (statement->kind == CW_NODE_BLOCK) {
+        int first_variable = s->block->thread_variables.count;
+        split_list(s, w, statement->list, at_end);
+        end_scope(s, w, first_variable);
+        return;
+    }
     if (statement->kind == CW_NODE_IF || statement->kind == CW_NODE_SWITCH)
         statement->condition = decide(s, w, statement->condition);
     add_once(s, w, statement);
-    if (statement->kind == CW_NODE_BLOCK) {
-        split_block(s, statement, at_end);
-    } else if (statement->kind == CW_NODE_IF) {
+    if (statement->kind == CW_NODE_IF) {
         split_block(s, statement->then, at_end);
         if (statement->otherwise)
             split_block(s, statement->otherwise, at_end);
@@ -337,8 +355,14 @@ static void split_list(splitter *s, writer *w, cw_node_list statements, const ar
             close_region(s, w, &(arrival){statement->label, NULL});
             welcome_back(s, w, statement->label);
         }
+        if (statement->kind == CW_NODE_LABEL && is_collective) {
+            s->round = ++s->round_count;
+            s->label_count++;
+        }
         if (is_collective)
             split_collective(s, w, statement, next ? &next_label : at_end);
+        else if (cw_is_stride_loop(s->block, statement) && !cw_map_get(&s->block->pinned, statement))
+            add_alone(s, w, statement);
         else
             add_simple(s, w, statement);
     }
@@ -381,6 +405,7 @@ static void clear_flags(splitter *s)
         return;
     cw_node *region = cw_c_new_block(s->unit, NULL, declarations);
     CW_PUSH(s->arena, block->regions, region);
+    CW_PUSH(s->arena, block->rounds, -1);
     cw_prepend_statements(s->unit, block->function->body, CW_NODES(s->unit, region));
 }
 

@@ -14,6 +14,7 @@ typedef struct home {
     cw_thread_variable variable;
     int cost; // in nodes, of computing it again; 0 if it cannot be
     bool is_carried;
+    int user; // the only region that uses it, counting from 1; 0 if none does, and -1 if several do
     cw_variable *array;
     cw_field *wrapper; // if its elements are structs that only align it
 
@@ -30,13 +31,13 @@ typedef struct keeper {
     int64_t stack_bytes;
 } keeper;
 
-static bool is_constant(const keeper *k, const cw_variable *variable)
+bool cw_is_constant(const cw_block *block, const cw_variable *variable)
 {
-    cw_access access = cw_access_to(k->block->accesses, variable);
+    cw_access access = cw_access_to(block->accesses, variable);
     return !access.writes && !access.escapes && !(variable->entity.type->qualifiers & CW_VOLATILE);
 }
 
-static bool is_safe_divisor(const cw_node *node)
+bool cw_is_safe_divisor(const cw_node *node)
 {
     while (node->kind == CW_NODE_CAST && cw_size_of(node->type) >= cw_size_of(node->operand->type))
         node = node->operand;
@@ -66,7 +67,7 @@ static int cost_of(const keeper *k, const cw_node *node)
         const home *h = cw_map_get(&k->homes, node->variable);
         if (h && h->cost)
             return h->cost;
-        return cw_map_get(&k->block->uniform, node->variable) && is_constant(k, node->variable)
+        return cw_map_get(&k->block->uniform, node->variable) && cw_is_constant(k->block, node->variable)
                    ? 1
                    : MAX_RECOMPUTED_NODES;
     }
@@ -74,7 +75,7 @@ static int cost_of(const keeper *k, const cw_node *node)
     case CW_NODE_DECAY: return cost_of_address(k, node->operand);
     case CW_NODE_BINARY:
         // A division is slow, and may trap in a thread that would not have come to it.
-        if ((node->op == CW_TOKEN_SLASH || node->op == CW_TOKEN_PERCENT) && !is_safe_divisor(node->right))
+        if ((node->op == CW_TOKEN_SLASH || node->op == CW_TOKEN_PERCENT) && !cw_is_safe_divisor(node->right))
             return MAX_RECOMPUTED_NODES;
         break;
     case CW_NODE_INTEGER:
@@ -92,6 +93,40 @@ static int cost_of(const keeper *k, const cw_node *node)
     for (int i = 0; i < CW_CHILD_COUNT; i++)
         cost += cost_of(k, node->children[i]);
     return cost < MAX_RECOMPUTED_NODES ? cost : MAX_RECOMPUTED_NODES;
+}
+
+static bool note_user(void *state, cw_node *node)
+{
+    keeper *k = state;
+    home *h = node->kind == CW_NODE_VARIABLE ? cw_map_get(&k->homes, node->variable) : NULL;
+    if (h)
+        h->user = h->user && h->user != k->region + 1 ? -1 : k->region + 1;
+    return true;
+}
+
+// One that has no value until a later region gives it one, and that only this region uses, is declared there.
+static void sink_declarations(keeper *k)
+{
+    cw_block *block = k->block;
+    cw_map sunk = {0};
+    for (k->region = 0; k->region < block->regions.count; k->region++)
+        cw_walk(k->unit, block->regions.items[k->region], note_user, k);
+    cw_node_list *arrivals = CW_NEW_ARRAY(&k->unit->arena, cw_node_list, block->regions.count);
+    CW_EACH (each, block->thread_variables) {
+        home *h = cw_map_get(&k->homes, each.declaration->variable);
+        if (each.declaration->operand || h->is_carried || h->user - 1 <= each.first_region ||
+            block->rounds.items[h->user - 1] != block->rounds.items[each.first_region])
+            continue;
+        h->variable.first_region = h->user - 1;
+        cw_map_put(&k->unit->arena, &sunk, each.declaration, h);
+        CW_PUSH(&k->unit->arena, arrivals[h->user - 1], each.declaration);
+    }
+    CW_EACH (region, block->regions) {
+        CW_EACH (statement, region->list)
+            if (!cw_map_get(&sunk, statement))
+                CW_PUSH(&k->unit->arena, arrivals[region_index], statement);
+        region->list = arrivals[region_index];
+    }
 }
 
 static bool note_carried(void *state, cw_node *node)
@@ -230,13 +265,14 @@ void cw_store_thread_variables(cw_block *block)
         cw_variable *variable = each.declaration->variable;
         home h = {.variable = each};
         int cost = cost_of(&k, each.declaration->operand);
-        if (cost < MAX_RECOMPUTED_NODES && is_constant(&k, variable))
+        if (cost < MAX_RECOMPUTED_NODES && cw_is_constant(block, variable))
             h.cost = cost;
         // A pointer to it may be used in any region of its scope.
         h.is_carried =
             each.last_region > each.first_region && cw_access_to(block->accesses, variable).escapes;
         cw_map_put(arena, &k.homes, variable, cw_copy(arena, &h, sizeof h));
     }
+    sink_declarations(&k);
     for (k.region = 0; k.region < block->regions.count; k.region++)
         cw_walk(k.unit, block->regions.items[k.region], note_carried, &k);
 

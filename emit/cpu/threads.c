@@ -8,6 +8,7 @@
 typedef struct indexer {
     cw_passing passing;
     cw_variable *indices[CW_GRID_DIM + 1];
+    cw_variable *thread;
 } indexer;
 
 // The threads share the block's parameters, so one that they might change becomes a variable.
@@ -69,23 +70,25 @@ static cw_node *drop_empty_blocks(void *state, cw_node *node)
     return node;
 }
 
-static void make_block_function(cw_c_module *module, cw_c_kernel *kernel, cw_map *accesses,
-                                cw_variable *thread)
+// `block` arrives with what all kernels share.
+static void make_block_function(cw_block block, cw_c_kernel *kernel)
 {
-    cw_unit *unit = module->unit;
-    cw_block block = {
-        .module = module, .unit = unit, .function = kernel->function, .thread = thread, .accesses = accesses};
+    cw_c_module *module = block.module;
+    cw_unit *unit = block.unit;
+    block.function = kernel->function;
     take_dynamic_shared(module, kernel);
-    separate_parameters(unit, accesses, block.function);
+    separate_parameters(unit, block.accesses, block.function);
     cw_walk(unit, block.function->body, drop_restrict, unit);
 
+    cw_spell_positions(&block);
     cw_find_collective(&block);
     cw_find_uniform(&block);
     cw_split_regions(&block);
     cw_store_thread_variables(&block);
     cw_rewrite(unit, block.function->body, drop_empty_blocks, NULL);
     CW_EACH (region, block.regions)
-        cw_map_put(&unit->arena, &module->heads, region, "FOR_EACH_THREAD");
+        cw_map_put(&unit->arena, &module->heads, region,
+ cw_make_runs(&block, region) ? "FOR_EACH_RUN" : "FOR_EACH_THREAD");
     if (unit->request->checks_bounds)
         cw_watch_shared_variables(module, block.function);
 }
@@ -96,6 +99,8 @@ static cw_node *read_index(void *state, cw_node *node)
     if (node->kind != CW_NODE_THREAD_INDEX)
         return node;
     cw_unit *unit = in->passing.module->unit;
+    if (node->axis == CW_RANK_AXIS)
+        return cw_new_use(unit, node->at, in->thread);
     cw_node *index = cw_new_use(unit, node->at, in->indices[node->index]);
     return cw_new_member(unit, index, index->type->record->fields.items[node->axis]);
 }
@@ -132,8 +137,8 @@ void cw_make_thread_loops(cw_c_module *module)
     static const char *const names[] = {"threadIdx", "blockIdx", "blockDim", "gridDim"};
     cw_unit *unit = module->unit;
     const cw_type *dim3 = cw_define_thread_loops(module);
-    cw_variable *thread = cw_new_fixed_variable(module, "THREAD", cw_basic_type(CW_TYPE_ULONG));
     indexer in = {.passing = {module, is_index, index_type, provide_index, {0}}};
+    in.thread = cw_new_fixed_variable(module, "THREAD", cw_basic_type(CW_TYPE_UINT));
     for (int i = 0; i < CW_COUNT(names); i++)
         in.indices[i] = cw_new_fixed_variable(module, names[i], dim3);
 
@@ -142,10 +147,13 @@ void cw_make_thread_loops(cw_c_module *module)
     cw_map accesses = {0};
     CW_EACH (function, module->functions)
         cw_survey_function(unit, &accesses, function);
+    cw_block block = {.module = module, .unit = unit, .accesses = &accesses, .thread = in.thread};
+    block.step = cw_new_fixed_variable(module, "STEP", cw_basic_type(CW_TYPE_INT));
     CW_EACH (kernel, module->kernels) {
-        make_block_function(module, kernel, &accesses, thread);
+        make_block_function(block, kernel);
         cw_use_stand_ins(&in.passing, kernel, cw_new_use(unit, NULL, in.indices[CW_BLOCK_DIM]));
     }
+    cw_c_collect(module);
     CW_EACH (function, module->functions)
         cw_rewrite(unit, function->body, read_index, &in);
     cw_pass_down(&in.passing);

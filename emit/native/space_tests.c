@@ -21,7 +21,7 @@ static cw_node *answer(void *state, cw_node *node)
         // __constant__ variables lie in global memory.
         if (spaces & CW_SPACE_GLOBAL && has_constant_variables(r->module->program))
             spaces |= CW_SPACE_CONSTANT;
-        if ((spaces & asked) && spaces != asked)
+        if (!spaces || ((spaces & asked) && spaces != asked))
             cw_fail(r->unit, node->at, "the address space of this pointer is not known at compile time");
         return cw_new_integer(r->unit, node->at, node->type, spaces == asked);
     }

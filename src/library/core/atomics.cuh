@@ -99,8 +99,6 @@ ON("gpu") __device__ unsigned short atomicCAS(unsigned short *address, unsigned 
     ON("hip") [[cw::native]] SIGNATURE(T, name);       \
     ON("parallel") SIGNATURE(T, name)                  \
     {                                                  \
-        if (__cw_is_shared(address))                   \
-            return name##_block(address, value);       \
         return __cw_##c(address, value, __cw_relaxed); \
     }
 

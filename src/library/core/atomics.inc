@@ -27,8 +27,6 @@
 #define PARALLEL_LOOP(T, Word, name, update)     \
     ON("parallel") SIGNATURE(T, name)            \
     {                                            \
-        if (__cw_is_shared(address))             \
-            return name##_block(address, value); \
         RETRY(T, Word, atomicCAS, update)        \
     }
 
