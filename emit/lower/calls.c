@@ -104,7 +104,7 @@ static cw_node *finish_call(cw_body *body, const cw_token *at, const cw_instance
 {
     if (callee->writes_anywhere || callee->written_parameters)
         body->write_count++;
-    return cw_c_new_call(body->unit, at, callee->plain, arguments);
+    return cw_unwrap_call(body, callee, cw_c_new_call(body->unit, at, callee->plain, arguments));
 }
 
 static cw_node *lower_call_of(cw_body *body, const cw_node *call, const cw_instance *callee,

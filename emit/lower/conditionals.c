@@ -3,6 +3,28 @@
 //     a && f(T())   ->   bool condition = a;  if (condition) { tmp = T_make(); condition = f(&tmp); }
 #include "emit/lower/lowering.h"
 
+static bool check_constant(void *is_constant, cw_node *node)
+{
+    bool is_named = node->kind == CW_NODE_VARIABLE && node->variable->value;
+    *(bool *)is_constant &= is_named || cw_is_literal(node) || node->kind == CW_NODE_CAST ||
+                            node->kind == CW_NODE_UNARY || node->kind == CW_NODE_BINARY;
+    return *(bool *)is_constant;
+}
+
+bool cw_is_settled(cw_body *body, const cw_node *condition, bool *truth)
+{
+    bool is_generic = false, is_constant = true;
+    for (const cw_entity *entity = body->instance ? &body->instance->source->entity : NULL; entity;
+         entity = entity->parent)
+        is_generic |= entity->is_instance || entity->is_builtin;
+    if (is_generic)
+        cw_walk(body->unit, (cw_node *)condition, check_constant, &is_constant);
+    const cw_node *value =
+        is_generic && is_constant ? cw_fold(body->lowering->module->program, condition) : NULL;
+    *truth = value && value->integer;
+    return value;
+}
+
 static cw_node_list *begin_branch(cw_body *body, cw_node_list *statements)
 {
     body->full->conditional_depth++;
@@ -51,6 +73,10 @@ cw_node *cw_lower_logical(cw_body *body, const cw_node *node, cw_use use)
 {
     cw_unit *unit = body->unit;
     const cw_type *truth = cw_basic_type(CW_TYPE_BOOL);
+    bool is_true = false;
+    if (use == CW_USE_VALUE && cw_is_settled(body, node->left, &is_true))
+        return is_true == (node->op == CW_TOKEN_AND) ? cw_lower_value(body, node->right)
+                                                     : cw_new_integer(unit, node->at, truth, is_true);
     cw_node *left = cw_lower_value(body, node->left);
     cw_node_list statements = {0}, nothing = {0};
     cw_node *right = lower_branch(body, node->right, use, &statements);
@@ -75,6 +101,9 @@ cw_node *cw_lower_logical(cw_body *body, const cw_node *node, cw_use use)
 cw_node *cw_lower_conditional(cw_body *body, const cw_node *node, cw_use use)
 {
     cw_unit *unit = body->unit;
+    bool is_true = false;
+    if (use == CW_USE_VALUE && cw_is_settled(body, node->condition, &is_true))
+        return cw_lower_value(body, is_true ? node->then : node->otherwise);
     cw_node *condition = cw_lower_value(body, node->condition);
     cw_node_list then_statements = {0}, other_statements = {0};
     cw_node *then = lower_branch(body, node->then, use, &then_statements);

@@ -150,12 +150,11 @@ static bool ends_in_return(const cw_node *block)
 // A constructor's body, or a branch of `if constexpr`, comes in braces that the output has no use for.
 static void remove_inner_braces(cw_unit *unit, cw_node *block)
 {
-    const cw_node *last = block->list.count ? block->list.items[block->list.count - 1] : NULL;
-    if (!last || last->kind != CW_NODE_BLOCK)
-        return;
-    block->list.count--;
-    CW_EACH (statement, last->list)
-        CW_PUSH(&unit->arena, block->list, statement);
+    while (block->list.count && block->list.items[block->list.count - 1]->kind == CW_NODE_BLOCK) {
+        const cw_node *last = block->list.items[--block->list.count];
+        CW_EACH (statement, last->list)
+            CW_PUSH(&unit->arena, block->list, statement);
+    }
 }
 
 static void lower_body(cw_body *body)
@@ -195,8 +194,10 @@ static void lower_instance(cw_lowering *lowering, cw_instance *instance)
     cw_survey_locals(&body, source->body);
     cw_survey_locals(&body, source->epilogue);
     add_parameters(&body);
-    if (source->body)
+    if (source->body) {
         lower_body(&body);
+        cw_tidy(unit, instance->plain->body);
+    }
     cw_summarize(lowering, instance);
     if (source->body)
         cw_simplify_signature(&body);

@@ -219,6 +219,8 @@ typedef enum cw_use { CW_USE_NOTHING, CW_USE_VALUE, CW_USE_PLACE } cw_use;
 cw_node *cw_lower_assignment(cw_body *body, const cw_node *node, cw_use use); // ASSIGN, COMPOUND or STEP
 
 // conditionals.c
+// Whether `condition` is a constant that tells a reader nothing, such as a template's argument.
+bool cw_is_settled(cw_body *body, const cw_node *condition, bool *truth);
 cw_node *cw_lower_logical(cw_body *body, const cw_node *node, cw_use use);
 cw_node *cw_lower_conditional(cw_body *body, const cw_node *node, cw_use use);
 void cw_build_conditional(cw_body *body, const cw_node *place, const cw_node *node);
@@ -255,6 +257,13 @@ cw_node *cw_lower_call_reading_result(cw_body *body, const cw_node *call); // NU
 bool cw_constructs_value(cw_body *body, const cw_node *construct);
 const cw_node *cw_forwarded_argument(const cw_node *call); // of std::move and its kin; else NULL
 void cw_emit_destructor_call(cw_body *body, const cw_node *place, const cw_function *destructor);
+
+// wrappers.c
+cw_node *cw_unwrap_call(cw_body *body, const cw_instance *callee, cw_node *call); // or the call itself
+
+// tidy.c
+void cw_tidy(cw_unit *unit, cw_node *body);
+bool cw_uses_variable(cw_unit *unit, const cw_node *tree, const cw_variable *variable);
 
 // function_pointers.c
 cw_function *cw_known_function(cw_body *body, const cw_node *pointer); // NULL if it is not known

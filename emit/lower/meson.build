@@ -19,6 +19,8 @@ translator_sources += files(
     'signatures.c',
     'statements.c',
     'suggestions.c',
+    'tidy.c',
     'types.c',
     'variables.c',
+    'wrappers.c',
 )

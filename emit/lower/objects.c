@@ -12,24 +12,9 @@ static bool has_filler(const cw_node *list)
     return list->operand && list->operand->kind != CW_NODE_ZERO && list->list.count < list->type->length;
 }
 
-typedef struct search {
-    const cw_variable *variable;
-    bool is_found;
-} search;
-
-static bool find_use(void *argument, cw_node *node)
-{
-    search *state = argument;
-    state->is_found |= node->kind == CW_NODE_VARIABLE && node->variable == state->variable;
-    return !state->is_found;
-}
-
 static bool uses_own_address(cw_body *body, const cw_node *list)
 {
-    search state = {list->variable, false};
-    if (list->variable)
-        cw_walk(body->unit, (cw_node *)list, find_use, &state);
-    return state.is_found;
+    return list->variable && cw_uses_variable(body->unit, list, list->variable);
 }
 
 static bool list_needs_place(cw_body *body, const cw_node *list)

@@ -76,8 +76,31 @@ cw_node *cw_lower_statement_expression(cw_body *body, const cw_node *node, const
     return plain;
 }
 
+static bool find_label(void *is_found, cw_node *node)
+{
+    *(bool *)is_found |=
+        node->kind == CW_NODE_LABEL || node->kind == CW_NODE_CASE || node->kind == CW_NODE_DEFAULT;
+    return !*(bool *)is_found;
+}
+
+// Lowers only the arm that is taken, unless a jump can enter the other.
+static bool lower_settled_if(cw_body *body, const cw_node *statement)
+{
+    bool is_true = false, has_label = false;
+    if (!cw_is_settled(body, statement->condition, &is_true))
+        return false;
+    const cw_node *taken = is_true ? statement->then : statement->otherwise;
+    cw_walk(body->unit, is_true ? statement->otherwise : statement->then, find_label, &has_label);
+    cw_node *block = taken && !has_label ? cw_lower_block(body, taken) : NULL;
+    if (block && block->list.count)
+        cw_emit_statement(body, block);
+    return !has_label;
+}
+
 static void lower_if(cw_body *body, const cw_node *statement)
 {
+    if (lower_settled_if(body, statement))
+        return;
     cw_node *plain = shell_of(body, statement);
     plain->condition = cw_lower_full_value(body, statement->condition);
     plain->then = cw_lower_block(body, statement->then);

@@ -203,14 +203,15 @@ static void add_function(namer *state, const cw_function *function)
     add_arguments(state, &function->entity.arguments);
 }
 
-// A lambda takes the name of the variable that it initialises: `auto twice = [](int v) {...}`.
+// A lambda takes the name of the variable that it initialises: `auto twice = [](int v) {...}`. Others go by
+// their line.
 static void add_lambda(namer *state, const cw_entity *closure)
 {
     const cw_token *at = closure->at;
     if (at && at->order > 2 && at[-1].kind == CW_TOKEN_ASSIGN && at[-2].kind == CW_TOKEN_NAME)
         add_word(state, at[-2].name->text);
     else
-        add_word(state, "lambda");
+        add_word(state, cw_format(&state->lowering->unit->arena, "lambda_line%d", at ? at->line : 0));
 }
 
 static void add_entity(namer *state, const cw_entity *entity)

@@ -70,8 +70,15 @@ static cw_node *call_for_index(void *state, cw_node *node)
     cw_rewriter *r = state;
     if (node->kind == CW_NODE_THREAD_INDEX)
         return narrowed(r, new_index_call(r->unit, node->at, functions[node->index], node->axis));
-    if (node->kind == CW_NODE_INDEX && is_lone_index(r, node->right))
+    bool is_offset =
+        node->kind == CW_NODE_INDEX || (node->kind == CW_NODE_BINARY && node->type->kind == CW_TYPE_POINTER);
+    if (is_offset && is_lone_index(r, node->right))
         node->right = node->right->operand;
+    if (node->kind == CW_NODE_COMPOUND && node->op == CW_TOKEN_PLUS && cw_is_integer(node->type) &&
+        cw_size_of(node->type) == 4 && cw_map_get(&r->marks, node->right)) {
+        node->right = node->right->operand;
+        node->operand_type = node->right->type;
+    }
     if (node->kind != CW_NODE_BINARY || node->left->type->kind != CW_TYPE_UINT ||
         node->right->type->kind != CW_TYPE_UINT)
         return node;

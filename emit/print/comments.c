@@ -153,10 +153,14 @@ void cw_print_comment_above_declaration(cw_printer *p, const cw_entity *entity)
     // A function's definition is its last declaration, and the likeliest to be explained.
     const cw_syntax_list *declarations = &entity->declarations;
     for (int i = declarations->count - 1; i >= 0; i--) {
-        if (cw_has_comment_before(declarations->items[i]->first)) {
-            cw_print_paragraph_above(p, declarations->items[i]->first);
-            break;
-        }
+        const cw_token *first = declarations->items[i]->first;
+        if (!cw_has_comment_before(first))
+            continue;
+        // Once is enough for all instances and copies.
+        if (!cw_map_get(&p->explained, first))
+            cw_print_paragraph_above(p, first);
+        cw_map_put(p->arena, &p->explained, first, p);
+        break;
     }
     cw_print_added_comment(p, entity);
 }

@@ -91,7 +91,11 @@ static void put_operand(cw_printer *p, const cw_node *operand, cw_precedence lev
     operand = visible(p, operand);
     cw_precedence own = level_of(p, operand);
     p->nesting += own != level;
-    cw_put_expression(p, operand, is_unclear(level, own) ? CW_LEVEL_UNARY : level + is_right);
+    bool is_negation = operand->kind == CW_NODE_UNARY && operand->op == CW_TOKEN_NOT;
+    if (is_negation && !is_right && level >= CW_LEVEL_BIT_OR && level <= CW_LEVEL_ORDER)
+        cw_put_expression(p, operand, CW_LEVEL_POSTFIX);
+    else
+        cw_put_expression(p, operand, is_unclear(level, own) ? CW_LEVEL_UNARY : level + is_right);
     p->nesting -= own != level;
 }
 

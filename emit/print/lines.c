@@ -58,7 +58,8 @@ void cw_add_line(cw_printer *p, size_t start, const cw_token *origin)
 void cw_add_blank_line(cw_printer *p)
 {
     const cw_line *last = p->section->count ? &p->section->items[p->section->count - 1] : NULL;
-    if (last && last->text && (last->is_comment || last->text[strlen(last->text) - 1] != '{'))
+    if (last && last->text &&
+        (last->is_comment || *last->text == '#' || strchr(";}", last->text[strlen(last->text) - 1])))
         CW_PUSH(p->arena, *p->section, (cw_line){0});
 }
 

@@ -4,6 +4,7 @@
 // print alike share one definition.
 #include "emit/print/printer.h"
 
+#include <math.h>
 #include <string.h>
 
 static bool check_constant(void *is_constant, cw_node *node)
@@ -36,6 +37,12 @@ static const char *standard_header(const cw_printer *p, const cw_name *name)
     return NULL;
 }
 
+// INFINITY and NAN print as themselves.
+static bool is_special(const cw_node *node)
+{
+    return node->kind == CW_NODE_FLOAT && !isfinite(node->real);
+}
+
 static bool is_builtin(const cw_expansion *use)
 {
     return !use->definition || use->definition->file->is_builtin;
@@ -49,7 +56,7 @@ static const cw_expansion *macro_of(const cw_printer *p, const cw_node *node)
         return NULL;
     for (const cw_expansion *use = node->first->expansion; use && use->first == node->first; use = use->outer)
         if (use->last == node->last && use->is_object_like && !use->is_redefined &&
-            (!is_builtin(use) || use->name->text[0] != '_'))
+            (!is_builtin(use) || (use->name->text[0] != '_' && !is_special(node))))
             found = use;
     bool is_constant = found != NULL;
     if (found)

@@ -4,6 +4,8 @@
 //     scale(float, int), scale(double, int)         ->   scale_float, scale_double
 #include "emit/print/printer.h"
 
+#include <string.h>
+
 enum { MAX_COMPARED = 16, MAX_WORDS = 3 };
 
 static const cw_type *part_of(const cw_entity *entity, int index)
@@ -16,15 +18,23 @@ static const cw_type *part_of(const cw_entity *entity, int index)
     return index < record->fields.count ? record->fields.items[index]->entity.type : NULL;
 }
 
-static const char *space_word(const cw_type *type)
+typedef struct namer {
+    cw_printer *p;
+    cw_map suffixes; // from records to the words that they got
+    bool by_spaces;  // or else by types
+} namer;
+
+static const char *space_word(const namer *n, const cw_type *type)
 {
     switch (type->kind == CW_TYPE_POINTER ? type->spaces : 0) {
     case CW_SPACE_GLOBAL: return "global";
     case CW_SPACE_SHARED: return "local";
-    case CW_SPACE_PRIVATE: return "private";
     case CW_SPACE_CONSTANT: return "constant";
-    default: return NULL;
+    default: break;
     }
+    const cw_type *object = type->kind == CW_TYPE_POINTER ? type->base : type;
+    const char *suffix = object->record ? cw_map_get(&n->suffixes, object->record) : NULL;
+    return suffix ? suffix : type->kind == CW_TYPE_POINTER ? "private" : NULL;
 }
 
 static const char *type_word(const cw_type *type)
@@ -38,45 +48,59 @@ static const char *type_word(const cw_type *type)
     return (int)type->kind < CW_COUNT(words) ? words[type->kind] : NULL;
 }
 
-typedef const char *describer(const cw_type *type);
-
-static const char *word_for(const cw_symbol *symbol, int index, describer *describe)
+static const char *word_for(const namer *n, const cw_symbol *symbol, int index)
 {
     const cw_type *type = part_of(symbol->entity, index);
-    return type ? describe(type) : NULL;
+    const char *word = !type ? NULL : n->by_spaces ? space_word(n, type) : type_word(type);
+    return word ? word : "";
 }
 
-static bool differs(const cw_symbol_list *group, int index, describer *describe)
+static bool differs(const namer *n, const cw_symbol_list *group, int index)
 {
-    const char *first = word_for(group->items[0], index, describe);
+    const char *first = word_for(n, group->items[0], index);
     CW_EACH (symbol, *group)
-        if (word_for(symbol, index, describe) != first)
+        if (strcmp(word_for(n, symbol, index), first) != 0)
             return true;
     return false;
 }
 
-static void add_words(cw_printer *p, const cw_symbol_list *group, describer *describe)
+// Spaces that are all the same are said once.
+static const char *suffix_for(const namer *n, const cw_symbol *symbol, const int *positions, int count)
 {
+    cw_text text = {0};
+    const char *first = word_for(n, symbol, positions[0]);
+    bool is_same = n->by_spaces;
+    for (int i = 0; i < count; i++) {
+        const char *word = word_for(n, symbol, positions[i]);
+        is_same &= !strcmp(word, first);
+        cw_appendf(n->p->arena, &text, "%s%s", text.length && *word ? "_" : "", word);
+    }
+    return is_same ? first : text.bytes;
+}
+
+static void add_words(namer *n, const cw_symbol_list *group)
+{
+    cw_printer *p = n->p;
     int positions[MAX_WORDS], count = 0;
     for (int index = 0; index < MAX_COMPARED && count < MAX_WORDS; index++)
-        if (differs(group, index, describe))
+        if (differs(n, group, index))
             positions[count++] = index;
     CW_EACH (symbol, *group) {
-        const char *previous = NULL;
-        for (int i = 0; i < count; i++) {
-            const char *word = word_for(symbol, positions[i], describe);
-            if (word && (word != previous || describe == space_word))
-                symbol->wanted =
-                    cw_intern_string(p->unit, cw_format(p->arena, "%s_%s", symbol->wanted->text, word));
-            previous = word;
-        }
+        const char *suffix = count ? suffix_for(n, symbol, positions, count) : "";
+        if (!*suffix)
+            continue;
+        cw_map_put(p->arena, &n->suffixes, symbol->entity, (void *)suffix);
+        symbol->wanted =
+            cw_intern_string(p->unit, cw_format(p->arena, "%s_%s", symbol->wanted->text, suffix));
     }
 }
 
-static void tell_apart(cw_printer *p, cw_entity_kind kind, describer *describe)
+static void tell_apart(namer *n, cw_entity_kind kind, bool by_spaces)
 {
+    cw_printer *p = n->p;
     cw_map by_name = {0};
     CW_LIST(cw_symbol_list *) groups = {0};
+    n->by_spaces = by_spaces;
     CW_EACH (symbol, p->symbols) {
         if (!symbol->entity || symbol->entity->kind != kind)
             continue;
@@ -90,12 +114,15 @@ static void tell_apart(cw_printer *p, cw_entity_kind kind, describer *describe)
     }
     CW_EACH (group, groups)
         if (group->count > 1)
-            add_words(p, group, describe);
+            add_words(n, group);
 }
 
 void cw_tell_namesakes_apart(cw_printer *p)
 {
-    tell_apart(p, CW_ENTITY_RECORD, space_word);
-    tell_apart(p, CW_ENTITY_FUNCTION, type_word);
-    tell_apart(p, CW_ENTITY_FUNCTION, space_word);
+    namer n = {.p = p};
+    if (p->is_opencl)
+        tell_apart(&n, CW_ENTITY_RECORD, true);
+    tell_apart(&n, CW_ENTITY_FUNCTION, false);
+    if (p->is_opencl)
+        tell_apart(&n, CW_ENTITY_FUNCTION, true);
 }

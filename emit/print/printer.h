@@ -70,6 +70,7 @@ typedef struct cw_printer {
     CW_LIST(const cw_record *) promised_records;
     int record_depth;
     cw_map reserved;
+    cw_map explained; // the tokens whose comments have been printed above a declaration
     CW_LIST(cw_routine *) routines;
     cw_routine *routine;
     int *scope_end;

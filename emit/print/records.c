@@ -2,6 +2,7 @@
 #include "emit/print/printer.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 typedef struct record_state {
     cw_symbol *symbol;
@@ -77,6 +78,24 @@ static void print_field(cw_printer *p, const cw_field *field, int alignment, con
         cw_print_comment_behind(p, declaration->last);
 }
 
+// `float x, y, z;` stays one declaration.
+static bool is_in_series(const cw_field *previous, const cw_field *field)
+{
+    const cw_type *type = field->entity.type;
+    const cw_syntax_list *a = &previous->entity.declarations, *b = &field->entity.declarations;
+    return a->count && b->count && a->items[0] == b->items[0] && cw_is_arithmetic(type) &&
+           cw_same_type(previous->entity.type, type) && previous->alignment <= cw_align_of(type);
+}
+
+static void continue_series(cw_printer *p, const cw_field *field)
+{
+    cw_line *line = &p->section->items[p->section->count - 1];
+    while (line->is_comment)
+        line--;
+    line->text = cw_format(p->arena, "%.*s, %s;", (int)strlen(line->text) - 1, line->text,
+                           (const char *)cw_map_get(&p->member_names, field));
+}
+
 // Returns the alignment that C gives the record by itself.
 static int print_fields(cw_printer *p, const cw_record *record, record_state *state, bool is_packed)
 {
@@ -95,7 +114,11 @@ static int print_fields(cw_printer *p, const cw_record *record, record_state *st
                 state->has_inner_padding = true;
             }
         }
-        print_field(p, field, requested, &previous);
+        if (!requested && field->offset == end && field_index &&
+            is_in_series(record->fields.items[field_index - 1], field))
+            continue_series(p, field);
+        else
+            print_field(p, field, requested, &previous);
         alignment = natural > alignment ? natural : alignment;
         int64_t size = field->entity.type->length < 0 ? 0 : cw_size_of(field->entity.type);
         end = field->offset + size > end ? field->offset + size : end;

@@ -1,6 +1,15 @@
 // Reinterpreting values, and counting and moving their bits.
 #include "macros.inc"
 
+template <class To, class From> __device__ To __cw_reinterpret(From from)
+{
+    union Both {
+        From from;
+        To to;
+    } both = {from};
+    return both.to;
+}
+
 template <class To, class From> __device__ To __cw_bit_cast(From from)
 {
     static_assert(sizeof(To) == sizeof(From), "a bit cast needs two types of one size");
@@ -8,12 +17,16 @@ template <class To, class From> __device__ To __cw_bit_cast(From from)
         return from;
     } else if constexpr (__cw_is_integer<To> && __cw_is_integer<From>) {
         return (To)from;
+    } else if constexpr (__is_same(From, float) && __cw_is_integer<To>) {
+        return (To)__float_as_uint(from);
+    } else if constexpr (__is_same(To, float) && __cw_is_integer<From>) {
+        return __uint_as_float((unsigned)from);
+    } else if constexpr (__is_same(From, double) && __cw_is_integer<To>) {
+        return (To)__double_as_longlong(from);
+    } else if constexpr (__is_same(To, double) && __cw_is_integer<From>) {
+        return __longlong_as_double((long long)from);
     } else {
-        union {
-            From from;
-            To to;
-        } both = {from};
-        return both.to;
+        return __cw_reinterpret<To>(from);
     }
 }
 
@@ -27,7 +40,7 @@ template <class T> NATIVE(clz) __device__ T __cw_leading_zeros(T x);
 #define BIT_CAST(To, name, From, opencl)                 \
     __device__ To name(From x)                           \
     {                                                    \
-        return __cw_bit_cast<To>(x);                     \
+        return __cw_reinterpret<To>(x);                  \
     }                                                    \
     ON("hip") [[cw::native]] __device__ To name(From x); \
     ON("opencl") NATIVE(opencl) __device__ To name(From x);
