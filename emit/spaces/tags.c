@@ -96,22 +96,25 @@ cw_node *cw_untag(cw_tags *tags, const cw_type *type, cw_node *address)
     return cw_new_cast(unit, type, cw_c_new_call(unit, address->at, helper, CW_NODES(unit, address)));
 }
 
-static void describe_type(cw_unit *unit, cw_text *text, const cw_type *type)
+static void describe_type(cw_unit *unit, cw_text *text, const cw_type *type, bool keeps_mixes)
 {
-    for (; type; type = type->base)
+    for (; type && !(cw_is_pointer(type) && cw_is_mixed(type->spaces) && !keeps_mixes); type = type->base)
         cw_appendf(&unit->arena, text, " %d.%d.%d.%" PRId64 ".%p", type->kind, type->qualifiers, type->spaces,
                    type->length, (void *)type->record);
     cw_append(&unit->arena, text, ",");
 }
 
-static const char *describe(cw_unit *unit, const cw_node *operation, cw_node_list arguments, int position)
+// Loads and stores of one type share a helper, whatever their mixes of spaces.
+static const char *describe(cw_unit *unit, const cw_node *operation, cw_node_list arguments, int position, const cw_type *target)
 {
     cw_text text = {0};
     cw_appendf(&unit->arena, &text, "%d %d %d %d %p", operation->kind, operation->op, operation->is_postfix,
                position, operation->kind == CW_NODE_CALL ? (void *)operation->function : NULL);
-    describe_type(unit, &text, operation->kind == CW_NODE_COMPOUND ? operation->operand_type : NULL);
+    bool is_call = operation->kind == CW_NODE_CALL;
+    describe_type(unit, &text, operation->kind == CW_NODE_COMPOUND ? operation->operand_type : NULL, false);
+    describe_type(unit, &text, target, is_call);
     CW_EACH (argument, arguments)
-        describe_type(unit, &text, cw_unqualified(unit, argument->type));
+        describe_type(unit, &text, cw_unqualified(unit, argument->type), is_call);
     return text.bytes;
 }
 
@@ -201,10 +204,12 @@ cw_node *cw_dispatch_on_tag(cw_tags *tags, const cw_node *operation, cw_node_lis
                             cw_spaces spaces)
 {
     cw_unit *unit = tags->unit;
-    const char *description = describe(unit, operation, arguments, position);
+    const cw_type *target = arguments.items[position]->type->base;
+    if (operation->kind != CW_NODE_CALL)
+        target = cw_qualified(unit, cw_unqualified(unit, target), target->qualifiers & CW_VOLATILE);
+    const char *description = describe(unit, operation, arguments, position, target);
     cw_function *helper = known_helper(tags, description);
     if (!helper) {
-        const cw_type *target = arguments.items[position]->type->base;
         helper = new_helper(tags, description, name_for(unit, operation, target),
                             cw_unqualified(unit, operation->type));
         CW_EACH (argument, arguments)
@@ -212,8 +217,16 @@ cw_node *cw_dispatch_on_tag(cw_tags *tags, const cw_node *operation, cw_node_lis
                 add_parameter(unit, helper, "address", cw_basic_type(CW_TYPE_ULONG));
             else
                 add_parameter(unit, helper, "value", cw_unqualified(unit, argument->type));
-        write_cases(tags, helper, operation, position, target, spaces);
         CW_PUSH(&unit->arena, tags->fresh, helper);
+        cw_map_put(&unit->arena, &tags->served, helper, CW_NEW(&unit->arena, cw_spaces));
     }
-    return cw_c_new_call(unit, operation->at, helper, arguments);
+    cw_spaces *served = cw_map_get(&tags->served, helper);
+    if (spaces & ~*served) {
+        *served |= spaces;
+        helper->body->list.count = 0;
+        write_cases(tags, helper, operation, position, target, *served);
+    }
+    cw_node *call = cw_c_new_call(unit, operation->at, helper, arguments);
+    call->type = cw_unqualified(unit, operation->type);
+    return call;
 }

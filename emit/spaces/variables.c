@@ -23,7 +23,7 @@ typedef struct placer {
     cw_unit *unit;
     cw_shapes shapes;
     cw_map accesses;
-    cw_map indices;   // from the checker's variables to their addresses in the program's list
+    cw_map indices;   // from the checker's variables to their indices in the program's list
     cw_map outermost; // the __shared__ variables that a kernel already declares where OpenCL wants them
     cw_map heads;     // from kernels
 } placer;
@@ -119,17 +119,40 @@ static cw_variable *build_table(placer *p, cw_c_kernel *kernel, kernel_head *hea
     return own;
 }
 
+static void note_index(placer *p, const cw_variable *source, int index)
+{
+    cw_map_put(&p->unit->arena, &p->indices, source, cw_copy(&p->unit->arena, &index, sizeof index));
+}
+
+// The vendors keep a function's statics to themselves. Here the runtime must hold them, like the file's.
+static void list_statics(placer *p, cw_c_module *module)
+{
+    cw_program *program = module->program;
+    CW_EACH (variable, program->variables)
+        note_index(p, variable, variable_index);
+    CW_EACH (variable, module->variables) {
+        cw_variable *source = (cw_variable *)cw_c_origin(module, &variable->entity);
+        bool is_writable = variable->storage == CW_STORAGE_DEVICE || variable->storage == CW_STORAGE_CONSTANT;
+        if (!is_writable || !source || cw_map_get(&p->indices, source) || !source->entity.parent ||
+            source->entity.parent->kind == CW_ENTITY_NAMESPACE)
+            continue;
+        note_index(p, source, program->variables.count);
+        CW_PUSH(&p->unit->arena, program->variables, source);
+    }
+    module->output->variable_symbols = CW_NEW_ARRAY(&p->unit->arena, const char *, program->variables.count);
+}
+
 static cw_variable *receive_memory(placer *p, cw_c_kernel *kernel, cw_variable *variable)
 {
     const cw_c_module *module = p->passing.module;
     cw_slot slot = {.kind = CW_SLOT_FAULT};
     if (variable != module->fault) {
         const cw_entity *origin = cw_c_origin(module, &variable->entity);
-        cw_variable **listed = origin ? cw_map_get(&p->indices, origin) : NULL;
+        const int *listed = origin ? cw_map_get(&p->indices, origin) : NULL;
         if (!listed)
             cw_fail(p->unit, variable->entity.at, "'%s' is declared but not defined in this file",
                     cw_entity_text(p->unit, &variable->entity));
-        slot = (cw_slot){.kind = CW_SLOT_VARIABLE, .index = (int)(listed - module->program->variables.items)};
+        slot = (cw_slot){.kind = CW_SLOT_VARIABLE, .index = *listed};
         add_remark(p, kernel, variable, "added", "is an added parameter of");
     }
     cw_variable *parameter = cw_new_stand_in(p->unit, variable, parameter_type(&p->passing, variable));
@@ -168,8 +191,7 @@ void cw_place_variables(cw_c_module *module)
     cw_unit *unit = module->unit;
     placer p = {
         .passing = {module, is_passed, parameter_type, provide, {0}}, .unit = unit, .shapes.unit = unit};
-    CW_EACH (variable, module->program->variables)
-        cw_map_put(&unit->arena, &p.indices, variable, &module->program->variables.items[variable_index]);
+    list_statics(&p, module);
     CW_EACH (kernel, module->kernels) {
         cw_map_put(&unit->arena, &p.heads, kernel, CW_NEW(&unit->arena, kernel_head));
         CW_EACH (statement, kernel->function->body->list)
