@@ -34,4 +34,8 @@ void cw_keep_in_step(cw_unit *unit, cw_program *program);
 // that skips one. On OpenCL the barriers then become calls of the native function.
 void cw_converge(cw_c_module *module);
 
+// Fixes the size of the sub-groups in each kernel that reaches one of their functions.
+void cw_require_sub_groups(cw_c_module *module);
+
+bool cw_is_sub_group_function(const cw_function *function);
 bool cw_is_barrier(const cw_function *function);

@@ -2,6 +2,8 @@
 // it came from, and marks spread along the edges from the places that write through it or return it.
 #include "emit/converge/effects.h"
 
+#include "emit/converge/converge.h"
+
 enum { WRITTEN = 1, RETURNED = 2 };
 
 typedef struct holder {
@@ -147,6 +149,8 @@ static void spread(cw_unit *unit, holder *start, unsigned mark)
 
 bool cw_is_pure_native(const cw_node *call)
 {
+    if (cw_is_sub_group_function(call->function))
+        return false;
     CW_EACH (argument, call->list)
         if (argument->type->kind == CW_TYPE_POINTER)
             return false;

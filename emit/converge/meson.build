@@ -9,6 +9,7 @@ translator_sources += files(
     'probe.c',
     'sequence.c',
     'spinning.c',
+    'sub_groups.c',
     'trips.c',
     'uniformity.c',
     'values.c',

@@ -153,7 +153,7 @@ static cw_agreement of_alternative(cw_analysis *a, const cw_node *node, cw_agree
 
 static cw_agreement of_native(const cw_node *call, cw_agreement arguments)
 {
-    static const char *const per_thread[] = {"get_local_id", "get_global_id", "sub_group"};
+    static const char *const per_thread[] = {"get_local_id", "get_global_id"};
     const char *name = call->function->entity.native;
     for (int i = 0; name && i < CW_COUNT(per_thread); i++)
         if (strstr(name, per_thread[i]))

@@ -187,7 +187,7 @@ static void summarize_declaration(cw_instance *instance)
 void cw_summarize(cw_lowering *lowering, cw_instance *instance)
 {
     const cw_entity *entity = &instance->source->entity;
-    instance->synchronizes = cw_find_attribute(entity, "collective") || cw_find_attribute(entity, "barrier");
+    instance->synchronizes = cw_find_attribute(entity, "barrier") != NULL;
     instance->reads_memory = instance->writes_anywhere = false;
     instance->written_parameters = 0;
     summarizer state = {lowering, instance};

@@ -88,7 +88,7 @@ cw_function *cw_c_require(cw_c_module *module, const cw_token *at, const char *n
 // or variable that a pass makes need only be used.
 void cw_c_collect(cw_c_module *module);
 
-// Whether a function, as lowered, is marked [[cw::collective]] or [[cw::barrier]] or reaches one that is.
+// Whether a function, as lowered, is marked [[cw::barrier]] or reaches one that is.
 bool cw_synchronizes(const cw_c_module *module, const cw_function *function);
 
 // The checker's function, variable or record that lowering made this one from; NULL if there is none.

@@ -20,6 +20,7 @@ static cw_c_pass *const opencl_passes[] = {
     cw_tag_mixed_pointers,
     cw_address_components,
     cw_call_for_indices,
+    cw_require_sub_groups,
     cw_state_requirements,
     cw_print_module,
     NULL,

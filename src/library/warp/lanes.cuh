@@ -40,8 +40,7 @@ unsigned long long __cw_vote(unsigned mask, bool predicate);
 // Waits for the lanes, and orders their accesses to memory.
 void __cw_sync_lanes(unsigned mask);
 
-// The calling lanes whose `word` equals this lane's `key`. Only the lowest `bits` bits may differ.
-unsigned long long __cw_lanes_holding(unsigned mask, unsigned word, unsigned key, int bits)
+unsigned long long __cw_compare_bits(unsigned mask, unsigned word, unsigned key, int bits)
 {
     unsigned long long lanes = __cw_vote(mask, true);
     for (int bit = 0; bit < bits; bit++) {
@@ -49,6 +48,12 @@ unsigned long long __cw_lanes_holding(unsigned mask, unsigned word, unsigned key
         lanes &= key >> bit & 1 ? ones : ~ones;
     }
     return lanes;
+}
+
+// The calling lanes whose `word` equals this lane's `key`. Only the lowest `bits` bits may differ.
+unsigned long long __cw_lanes_holding(unsigned mask, unsigned word, unsigned key, int bits)
+{
+    return __cw_compare_bits(mask, word, key, bits);
 }
 
 // Any trivially copyable value as whole words, which is also how it lies in shared memory.

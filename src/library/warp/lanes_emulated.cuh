@@ -1,4 +1,5 @@
-// The lane primitives on OpenCL and the CPU, through shared memory and the block's barrier.
+// The lane primitives on OpenCL and the CPU: through shared memory and the block's barrier, unless the device
+// has sub-groups that serve.
 //
 // Every thread of the block enters a [[cw::collective]] function, even one that has returned or has taken
 // another branch. For those __cw_active() is false and the arguments mean nothing, so such a function must be
@@ -22,13 +23,17 @@ EMULATED unsigned __cw_warp_lanes()
 // A lane that is inactive or missing gives 0.
 EMULATED [[cw::collective]] unsigned __cw_read_lane(unsigned mask, unsigned word, unsigned lane)
 {
-    unsigned thread = __cw_thread_rank();
-    unsigned source = (thread & ~(warpsize - 1)) + lane % warpsize;
-    __cw_lane_words[thread] = __cw_active() ? word : 0;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    word = source < __cw_block_threads() ? __cw_lane_words[source] : 0;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    return word;
+    if constexpr (__CW_HAS_SUB_GROUPS__) {
+        return __cw_sub_group_read(word, lane % warpsize);
+    } else {
+        unsigned thread = __cw_thread_rank();
+        unsigned source = (thread & ~(warpsize - 1)) + lane % warpsize;
+        __cw_lane_words[thread] = __cw_active() ? word : 0;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        word = source < __cw_block_threads() ? __cw_lane_words[source] : 0;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        return word;
+    }
 }
 
 // Leaves each warp's ballot in __cw_warp_votes. It stays there until after the next barrier.
@@ -48,27 +53,38 @@ EMULATED [[cw::collective]] void __cw_collect_votes(bool vote)
 
 EMULATED [[cw::collective]] unsigned long long __cw_vote(unsigned mask, bool predicate)
 {
-    __cw_collect_votes(__cw_active() && predicate);
-    return __cw_warp_votes[__cw_thread_rank() / warpsize];
+    if constexpr (__CW_HAS_SUB_GROUPS__) {
+        return __cw_sub_group_vote(predicate);
+    } else {
+        __cw_collect_votes(__cw_active() && predicate);
+        return __cw_warp_votes[__cw_thread_rank() / warpsize];
+    }
 }
 
 EMULATED [[cw::collective]] void __cw_sync_lanes(unsigned mask)
 {
-    barrier();
+    if constexpr (__CW_HAS_SUB_GROUPS__)
+        __cw_sub_group_barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    else
+        barrier();
 }
 
 EMULATED [[cw::collective]] unsigned long long __cw_lanes_holding(unsigned mask, unsigned word, unsigned key,
                                                                   int bits)
 {
-    unsigned long long callers = __cw_vote(mask, true);
-    unsigned thread = __cw_thread_rank();
-    __cw_lane_words[thread] = word;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    unsigned long long lanes = 0;
-    for (unsigned lane = 0; lane < __cw_warp_lanes(); lane++)
-        lanes |= (unsigned long long)(__cw_lane_words[thread - laneid() + lane] == key) << lane;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    return lanes & callers;
+    if constexpr (__CW_HAS_SUB_GROUPS__) {
+        return __cw_compare_bits(mask, word, key, bits);
+    } else {
+        unsigned long long callers = __cw_vote(mask, true);
+        unsigned thread = __cw_thread_rank();
+        __cw_lane_words[thread] = word;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        unsigned long long lanes = 0;
+        for (unsigned lane = 0; lane < __cw_warp_lanes(); lane++)
+            lanes |= (unsigned long long)(__cw_lane_words[thread - laneid() + lane] == key) << lane;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        return lanes & callers;
+    }
 }
 
 EMULATED [[cw::collective]] [[cw::uniform]] int __cw_count_in_block(bool vote)

@@ -171,11 +171,17 @@ inline coalesced_group tiled_partition(const coalesced_group &parent, unsigned s
 }
 template <class Label> coalesced_group labeled_partition(const thread_group &parent, Label label)
 {
-    return coalesced_group(__match_any_sync(parent.mask, label));
+    coalesced_group part(__match_any_sync(parent.mask, label));
+    unsigned leaders = __ballot_sync(parent.mask, part.thread_rank() == 0);
+    part.place = __popc(leaders & ((part.mask & -part.mask) - 1));
+    part.places = __popc(leaders);
+    return part;
 }
 inline coalesced_group binary_partition(const thread_group &parent, bool label)
 {
-    return labeled_partition(parent, label);
+    coalesced_group part = labeled_partition(parent, label);
+    part.place = part.places > 1 && label;
+    return part;
 }
 inline void sync(const thread_group &group) { group.sync(); }
 template <class Group> auto thread_rank(const Group &group) { return group.thread_rank(); }
