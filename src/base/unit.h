@@ -15,6 +15,7 @@ typedef struct cw_problem {
     const char *message;
     CW_LIST(struct cw_problem *) notes;
     bool is_vendor_only; // caused by a name or construct that only a vendor's compiler knows
+    bool is_unsupported; // the code may be valid, so this is no mere failure of substitution
 } cw_problem;
 
 // A step on the way to the code at hand, shown as a note under its errors.

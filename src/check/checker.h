@@ -27,8 +27,9 @@ typedef struct cw_site {
     bool is_unevaluated; // inside sizeof or decltype
     bool is_extern_c;
     bool is_builtin, is_cuda_builtin;
-    bool sees_everything;    // a kernel's name from the request, which stands after the whole file
-    const cw_target *target; // the [[cw::target]] of the declaration being read
+    bool sees_everything;            // a kernel's name from the request, which stands after the whole file
+    unsigned char object_qualifiers; // of the method whose trailing result is being read
+    const cw_target *target;         // the [[cw::target]] of the declaration being read
     cw_scope *scope;
     cw_frame *frame;
     cw_syntax *run;   // the innermost declaration

@@ -119,6 +119,7 @@ cw_node *cw_require_constant(cw_checker *c, const cw_node *expression, const cha
     problem->first = expression->first;
     problem->last = expression->last;
     problem->is_vendor_only = blocker->is_vendor_only;
+    problem->is_unsupported = blocker->is_unsupported;
     // The reason comes before the chain of instances.
     __typeof__(problem->notes) chain = problem->notes;
     problem->notes = (__typeof__(chain)){0};

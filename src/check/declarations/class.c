@@ -26,6 +26,9 @@ bool cw_is_complete(cw_checker *c, const cw_type *type)
     if (type->kind != CW_TYPE_RECORD)
         return type->kind != CW_TYPE_VOID && type->kind != CW_TYPE_PATTERN;
     struct cw_record_check *check = type->record->check;
+    if (check->progress == CW_NOT_STARTED && type->record->entity.name &&
+        !(check->origin && check->origin->is_defined))
+        cw_read_outside_members(c, &type->record->entity);
     if (check->origin && !check->is_specialization && check->progress == CW_NOT_STARTED && !check->problem) {
         cw_problem *problem = cw_attempt(c, instantiate, type->record);
         check->problem = problem ? problem : check->problem;
@@ -309,6 +312,13 @@ const cw_type *cw_read_class(cw_checker *c, cw_specifiers *specifiers)
     while (after->kind == CW_TOKEN_NAME && after[1].kind == CW_TOKEN_SCOPE)
         after += 2;
     after += after->kind == CW_TOKEN_NAME;
+    if (after->kind == CW_TOKEN_LESS && c->site.scope->kind == CW_SCOPE_TEMPLATE) {
+        // `Outer<T>::Inner`
+        cw_site start = c->site;
+        if (cw_read_declared_name(c).qualifier && cw_peek(c) != CW_TOKEN_SEMICOLON)
+            after = c->site.token;
+        c->site = start;
+    }
     after += cw_token_is(after, "final") && after[1].kind != CW_TOKEN_SEMICOLON;
     bool defines = after->kind == CW_TOKEN_LBRACE || after->kind == CW_TOKEN_COLON;
     if (!defines && (after->kind != CW_TOKEN_SEMICOLON || (specifiers->says & CW_SAYS_FRIEND)))

@@ -51,8 +51,9 @@ struct cw_variable_check {
     cw_site site; // of its initialiser or default argument, if that has yet to be read; else no token
     cw_progress progress;
     cw_problem *problem;
-    cw_function *function; // whose local it is
-    bool is_pack;          // a parameter's pattern
+    cw_function *function;       // whose local it is
+    const cw_type *element_type; // what decltype says of a structured binding to a tuple's element
+    bool is_pack;                // a parameter's pattern
     bool is_defined;
     unsigned says;
 };

@@ -320,7 +320,10 @@ void cw_read_function_suffix(cw_checker *c, cw_declarator *declarator)
         CW_PUSH(c->arena, type->parameters, cw_unqualified(c->unit, parameter->entity.type));
     read_function_qualifiers(c, declarator);
     if (cw_accept(c, CW_TOKEN_ARROW)) {
+        unsigned char outer_qualifiers = c->site.object_qualifiers;
+        c->site.object_qualifiers = declarator->object_qualifiers;
         type->base = cw_read_type(c);
+        c->site.object_qualifiers = outer_qualifiers;
         read_function_qualifiers(c, declarator);
     }
     if (type->base->kind == CW_TYPE_ARRAY || type->base->kind == CW_TYPE_FUNCTION)
@@ -346,6 +349,10 @@ static const cw_type *read_bounds(cw_checker *c, const cw_type *element)
         cw_node *length = cw_to_scalar(c, cw_read_conditional(c));
         array.written_length = length;
         array.length = cw_require_integer(c, length, "the size of an array");
+        // An empty array is an extension, which substitution does not get.
+        if (!array.length && c->site.scope->kind == CW_SCOPE_PARAMETERS && c->site.scope->in_template &&
+            open[-1].kind == CW_TOKEN_RPAREN)
+            CW_FAIL(c, length->at, "the size of an array is zero");
         if (array.length < 0)
             CW_FAIL(c, length->at, "the size of an array is negative or too large");
     }

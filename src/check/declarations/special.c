@@ -115,6 +115,7 @@ static void settle_triviality(cw_record *record)
             is_trivial &= !check->has_field_defaults && (declared || !check->declares_constructor);
         CW_EACH (field, record->fields) {
             const cw_record *part = cw_innermost_element(field->entity.type)->record;
+            is_trivial &= special != CW_DEFAULT_CONSTRUCTOR || !cw_is_reference(field->entity.type);
             is_trivial &=
                 !part || part->check->is_trivial[special] || (record->is_union && special == CW_DESTRUCTOR);
         }

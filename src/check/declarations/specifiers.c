@@ -65,7 +65,9 @@ bool cw_starts_type(cw_checker *c)
     if (!cw_starts_name(c) || kind == CW_TOKEN_OPERATOR)
         return false;
     cw_site start = c->site;
-    bool is_type = cw_read_name(c, CW_SEEK_ANY).type != NULL;
+    cw_named named = cw_read_name(c, CW_SEEK_ANY);
+    bool is_type = named.type || (cw_peek(c) == CW_TOKEN_NAME && named.found.count &&
+                                  cw_is_template_of(named.found.items[0], CW_ENTITY_RECORD));
     c->site = start;
     return is_type;
 }
@@ -278,7 +280,8 @@ static bool names_special_member(cw_checker *c, const cw_named *named)
         return false;
     if (named->is_dependent) {
         const cw_pattern *qualifier = named->qualifier_type ? named->qualifier_type->pattern : NULL;
-        return qualifier && qualifier->template.entity && qualifier->template.entity->name == named->name;
+        return named->at[-2].name == named->name ||
+               (qualifier && qualifier->template.entity && qualifier->template.entity->name == named->name);
     }
     const cw_scope *scope = named->qualifier ? named->qualifier : cw_declaring_scope(c->site.scope);
     cw_token_kind inside = c->site.token[1].kind;

@@ -279,6 +279,20 @@ static int64_t tuple_size(cw_checker *c, const cw_token *at, const cw_type *type
     return cw_require_integer(c, cw_name_value(c, &value), "the size of a tuple");
 }
 
+// std::tuple_element<index, type>::type, or NULL.
+static const cw_type *tuple_element(cw_checker *c, const cw_token *at, const cw_type *type,
+                                    cw_template_argument index)
+{
+    cw_template_argument arguments[] = {index,
+                                        {.kind = CW_ARGUMENT_TYPE, .type = cw_unqualified(c->unit, type)}};
+    cw_template *template = (cw_template *)cw_lookup_std(c, "tuple_element");
+    cw_record *element = cw_class_instance(c, at, template, (cw_argument_list){arguments, 2, 2});
+    cw_require_complete(c, at, element->entity.type);
+    cw_entity_list found =
+        cw_lookup_in(c, element->check->scope, cw_intern_string(c->unit, "type"), CW_SEEK_ANY);
+    return found.count ? cw_qualified(c->unit, found.items[0]->type, type->qualifiers) : NULL;
+}
+
 static cw_node *bind_tuple_element(cw_checker *c, const cw_token *name, cw_variable *whole, int index)
 {
     cw_template_argument argument = {.kind = CW_ARGUMENT_VALUE, .type = CW_TYPE(ULONG), .value = index};
@@ -297,7 +311,10 @@ static cw_node *bind_tuple_element(cw_checker *c, const cw_token *name, cw_varia
     cw_declarator declarator = {.named = {.at = name, .name = name->name}};
     declarator.type =
         element->category == CW_LVALUE ? cw_reference_to(c, element->type, CW_TYPE_REFERENCE) : element->type;
-    return cw_declare_local(c, &declarator, element);
+    cw_node *declaration = cw_declare_local(c, &declarator, element);
+    declaration->variable->check->element_type =
+        tuple_element(c, name, cw_referent(whole->entity.type), argument);
+    return declaration;
 }
 
 static cw_variable *declare_whole(cw_checker *c, const cw_specifiers *specifiers, cw_node *initializer,

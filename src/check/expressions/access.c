@@ -89,10 +89,13 @@ static cw_node *binding_value(cw_checker *c, const cw_token *at, const cw_bindin
     if (!binding->whole)
         return cw_argument_value(c, at, cw_bound_argument(c, binding));
     cw_node *whole = cw_variable_value(c, at, binding->whole);
-    if (binding->field)
-        return cw_field_value(c, whole, binding->field);
-    return cw_builtin_binary(c, at, CW_TOKEN_LBRACKET, whole,
-                             cw_new_integer(c->unit, at, CW_TYPE(INT), binding->element));
+    cw_node *part = binding->field
+                        ? cw_field_value(c, whole, binding->field)
+                        : cw_builtin_binary(c, at, CW_TOKEN_LBRACKET, whole,
+                                            cw_new_integer(c->unit, at, CW_TYPE(INT), binding->element));
+    part->category = CW_LVALUE;
+    part->is_implicit = true;
+    return part;
 }
 
 // Members
@@ -145,32 +148,52 @@ cw_node *cw_field_value(cw_checker *c, cw_node *object, cw_field *field)
                : member;
 }
 
-cw_node *cw_this(cw_checker *c, const cw_token *at)
+// What `this` points to in an unevaluated operand, where nothing is captured and no body may have begun.
+static const cw_type *own_class(cw_checker *c, const cw_site *site)
 {
-    const cw_frame *frame = c->site.frame;
-    bool in_lambda = frame && frame->self && frame->self->entity.type->base->record->is_lambda;
-    if (frame && frame->self && !in_lambda)
-        return cw_new_use(c->unit, at, frame->self);
-    cw_node *captured = in_lambda && !c->site.is_unevaluated ? cw_captured(c, at, NULL) : NULL;
-    if (captured)
-        return cw_is_class(captured) ? cw_new_address(c->unit, captured) : captured;
-    const cw_record *class = c->site.is_unevaluated ? cw_enclosing_class(c->site.scope) : NULL;
-    return class ? cw_new_integer(c->unit, at, cw_pointer_to(c->unit, class->entity.type), 0) : NULL;
+    const cw_type *self = site->frame && site->frame->self ? site->frame->self->entity.type->base : NULL;
+    const cw_record *class = cw_enclosing_class(site->scope);
+    if (class && class->is_lambda)
+        return own_class(c, &class->check->site);
+    if (self && self->record == class)
+        return self;
+    return class ? cw_qualified(c->unit, class->entity.type, site->object_qualifiers) : NULL;
 }
 
-static cw_node *own_field_value(cw_checker *c, const cw_token *at, cw_field *field)
+cw_node *cw_this(cw_checker *c, const cw_token *at)
+{
+    if (c->site.is_unevaluated) {
+        const cw_type *class = own_class(c, &c->site);
+        return class ? cw_new_integer(c->unit, at, cw_pointer_to(c->unit, class), 0) : NULL;
+    }
+    cw_variable *self = c->site.frame ? c->site.frame->self : NULL;
+    if (!self || !self->entity.type->base->record->is_lambda)
+        return self ? cw_new_use(c->unit, at, self) : NULL;
+    cw_node *captured = cw_captured(c, at, NULL);
+    return captured && cw_is_class(captured) ? cw_new_address(c->unit, captured) : captured;
+}
+
+cw_node *cw_own_object(cw_checker *c, const cw_named *named, const cw_record *owner)
+{
+    cw_node *self = cw_this(c, named->at);
+    if (!self || !(self->type->base->record == owner || step_toward(self->type->base->record, owner)))
+        return NULL;
+    cw_node *object = cw_new_dereference(c->unit, self);
+    // `Base::name` is the one of that base, though another base may have the name too.
+    const cw_record *base = named->qualifier_type ? named->qualifier_type->record : NULL;
+    return base && step_toward(object->type->record, base) ? cw_to_base(c, object, base) : object;
+}
+
+static cw_node *own_field_value(cw_checker *c, const cw_named *named, cw_field *field)
 {
     const cw_type *class = field->entity.parent->type;
-    cw_node *self = c->site.is_unevaluated ? NULL : cw_this(c, at);
-    if (c->site.is_unevaluated) {
-        unsigned qualifiers =
-            c->site.frame && c->site.frame->self ? c->site.frame->self->entity.type->base->qualifiers : 0;
-        self =
-            cw_new_integer(c->unit, at, cw_pointer_to(c->unit, cw_qualified(c->unit, class, qualifiers)), 0);
-    }
-    if (!self)
-        CW_FAIL(c, at, "the member '%s' is used without an object", field->entity.name->text);
-    return cw_field_value(c, cw_new_dereference(c->unit, self), field);
+    cw_node *object = cw_own_object(c, named, class->record);
+    if (!object && !c->site.is_unevaluated)
+        CW_FAIL(c, named->at, "the member '%s' is used without an object", field->entity.name->text);
+    if (!object)
+        object =
+            cw_new_dereference(c->unit, cw_new_integer(c->unit, named->at, cw_pointer_to(c->unit, class), 0));
+    return cw_field_value(c, object, field);
 }
 
 cw_node *cw_name_value(cw_checker *c, const cw_named *named)
@@ -184,7 +207,7 @@ cw_node *cw_name_value(cw_checker *c, const cw_named *named)
         entity = &cw_variable_instance(c, named->at, (cw_template *)entity, named->arguments)->entity;
     switch (entity->kind) {
     case CW_ENTITY_VARIABLE: return cw_variable_value(c, named->at, (cw_variable *)entity);
-    case CW_ENTITY_FIELD: return own_field_value(c, named->at, (cw_field *)entity);
+    case CW_ENTITY_FIELD: return own_field_value(c, named, (cw_field *)entity);
     case CW_ENTITY_BINDING: return binding_value(c, named->at, (cw_binding *)entity);
     case CW_ENTITY_ENUMERATOR: {
         cw_node *node = cw_new_node(c->unit, CW_NODE_ENUMERATOR, named->at, entity->type);
@@ -268,8 +291,14 @@ const cw_type *cw_declared_type(cw_checker *c, const cw_node *expression)
     }
     const cw_node *named =
         expression->kind == CW_NODE_DEREFERENCE && expression->is_implicit ? expression->operand : expression;
-    if (!expression->is_parenthesized && named->kind == CW_NODE_VARIABLE)
-        return named->variable->entity.type;
+    if (!expression->is_parenthesized && named->kind == CW_NODE_VARIABLE) {
+        const struct cw_variable_check *check = named->variable->check;
+        return check && check->element_type ? check->element_type : named->variable->entity.type;
+    }
+    // A structured binding is as const as its whole.
+    if (!expression->is_parenthesized && expression->is_implicit &&
+        (expression->kind == CW_NODE_MEMBER || expression->kind == CW_NODE_INDEX))
+        return expression->type;
     if (!expression->is_parenthesized && named->kind == CW_NODE_MEMBER)
         return named->field->entity.type;
     if (expression->category == CW_PRVALUE || expression->kind == CW_NODE_TEMPORARY)

@@ -1,4 +1,5 @@
 // Initialisation from a list in braces: aggregates, constructors and std::initializer_list.
+#include "src/check/constants/constants.h"
 #include "src/check/expressions/expressions.h"
 
 #include <string.h>
@@ -38,6 +39,35 @@ static cw_node *from_nothing(cw_checker *c, const cw_token *at, const cw_type *t
     return cw_copy_initialize(c, type, cw_new_node(c->unit, CW_NODE_BRACES, at, NULL));
 }
 
+static bool narrows(cw_checker *c, const cw_type *to, const cw_node *item)
+{
+    const cw_type *from = item->type;
+    if (!from || !cw_is_arithmetic(to) || !cw_is_arithmetic(cw_underlying(from)))
+        return false;
+    if (cw_is_floating(from))
+        return !cw_is_floating(to) || (to->kind < from->kind && !cw_evaluate(c, item, NULL));
+    from = cw_promoted(from)->kind == CW_TYPE_INT && from->kind == CW_TYPE_ENUM ? CW_TYPE(INT)
+                                                                                : cw_underlying(from);
+    int64_t room = cw_size_of(to) - cw_size_of(from);
+    bool holds_all = cw_is_signed(from) == cw_is_signed(to) ? room >= 0 && to->kind != CW_TYPE_BOOL
+                                                            : room > 0 && cw_is_signed(to);
+    if (cw_is_integer(to) && (holds_all || from->kind == CW_TYPE_BOOL))
+        return false;
+    const cw_node *constant = cw_evaluate(c, item, NULL);
+    if (!constant)
+        return true;
+    cw_number converted = cw_convert_number((cw_number){.integer = constant->integer}, from, to);
+    bool flips_sign = constant->integer < 0 && cw_is_integer(to) && cw_is_signed(from) != cw_is_signed(to);
+    return flips_sign || cw_convert_number(converted, to, from).integer != constant->integer;
+}
+
+// nvcc mostly just warns of narrowing, but it does make a substitution fail.
+static void test_narrowing(cw_checker *c, const cw_type *type, const cw_node *item)
+{
+    if (c->site.is_unevaluated && narrows(c, type, item))
+        CW_FAIL(c, item->at, "braces cannot narrow '%s' to '%s'", cw_spell(c, item->type), cw_spell(c, type));
+}
+
 static cw_node *fill_aggregate(cw_checker *c, const cw_type *type, supply *s, bool has_own_braces);
 
 static cw_node *take(cw_checker *c, const cw_type *type, supply *s)
@@ -49,6 +79,7 @@ static cw_node *take(cw_checker *c, const cw_type *type, supply *s)
     if (!is_whole)
         return fill_aggregate(c, type, s, false);
     s->next++;
+    test_narrowing(c, type, item);
     return cw_copy_initialize(c, type, item);
 }
 
@@ -199,10 +230,11 @@ static bool takes_initializer_list(cw_checker *c, const cw_entity *entity)
     return cw_initializer_list_element(first) != NULL;
 }
 
-static cw_node *construct_from_list(cw_checker *c, const cw_type *type, cw_node *braces)
+static cw_node *construct_from_list(cw_checker *c, const cw_type *type, cw_node *braces, bool is_direct)
 {
     cw_call call = cw_construction_call(c, braces->at, type, braces->list);
     call.is_from_list = true;
+    call.bars_explicit = !is_direct;
     cw_call whole = call;
     whole.arguments = cw_one_node(c, braces);
     whole.candidates = (cw_entity_list){0};
@@ -249,11 +281,13 @@ cw_node *cw_list_initialize(cw_checker *c, const cw_type *type, cw_node *braces,
             CW_FAIL(c, item->at, "'%s' is no aggregate, so its members cannot be named here",
                     cw_spell(c, type));
     if (type->record && !is_copy)
-        return construct_from_list(c, type, braces);
+        return construct_from_list(c, type, braces, is_direct);
     // `E{1}` is allowed for an enum with a fixed type.
     if (only && is_direct && type->kind == CW_TYPE_ENUM && type->enumeration->is_fixed && only->type &&
         cw_is_unscoped(only->type))
         return cw_implicit_cast(c, only, type);
+    if (only)
+        test_narrowing(c, type, only);
     return only && !is_direct ? cw_copy_initialize(c, type, only)
                               : cw_direct_initialize(c, braces->at, type, braces->list);
 }

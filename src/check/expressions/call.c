@@ -6,6 +6,9 @@ static void use_function(cw_checker *c, const cw_token *at, cw_function *functio
 {
     if (function->check->is_deleted)
         CW_FAIL(c, at, "'%s' is deleted", cw_entity_text(c->unit, &function->entity));
+    // A defaulted member that cannot be defined counts as deleted, which type traits can observe.
+    if (c->site.is_unevaluated && function->check->is_defaulted)
+        cw_require_body(c, at, function);
     cw_rely_on(c, &function->entity);
 }
 
@@ -105,9 +108,10 @@ static cw_node *implied_object(cw_checker *c, const cw_named *named)
 {
     CW_EACH (entity, named->found) {
         const cw_function *function = cw_signature_of(entity);
-        cw_node *self = function && function->is_method ? cw_this(c, named->at) : NULL;
-        if (self && cw_base_depth(c, self->type->base->record, function->check->class) >= 0)
-            return cw_new_dereference(c->unit, self);
+        cw_node *object =
+            function && function->is_method ? cw_own_object(c, named, function->check->class) : NULL;
+        if (object)
+            return object;
     }
     return NULL;
 }

@@ -217,6 +217,18 @@ static cw_node *read_binary(cw_checker *c, int lowest)
     return left;
 }
 
+// GNU's `a ?: b`.
+static cw_node *first_unless_false(cw_checker *c, const cw_token *at, cw_node *first, cw_node *second)
+{
+    cw_variable *value;
+    cw_node *block = cw_with_variable(c, "first", cw_to_scalar(c, first), &value);
+    cw_node *choice =
+        cw_conditional(c, at, cw_new_use(c->unit, at, value), cw_new_use(c->unit, at, value), second);
+    block->type = cw_decayed(c, choice->type);
+    block->operand = cw_copy_initialize(c, block->type, choice);
+    return block;
+}
+
 cw_node *cw_read_conditional(cw_checker *c)
 {
     const cw_token *first = c->site.token;
@@ -226,9 +238,13 @@ cw_node *cw_read_conditional(cw_checker *c)
         return condition;
     bool in_angles = c->site.in_angles;
     c->site.in_angles = false;
-    cw_node *then = cw_read_expression(c);
+    cw_node *then = cw_peek(c) == CW_TOKEN_COLON ? NULL : cw_read_expression(c);
     cw_close_bracket(c, CW_TOKEN_COLON, in_angles);
-    return cw_spanning(c, cw_conditional(c, question, condition, then, cw_read_assignment(c)), first);
+    cw_node *otherwise = cw_read_assignment(c);
+    return cw_spanning(c,
+                       then ? cw_conditional(c, question, condition, then, otherwise)
+                            : first_unless_false(c, question, condition, otherwise),
+                       first);
 }
 
 cw_node *cw_read_assignment(cw_checker *c)

@@ -90,6 +90,8 @@ cw_node *cw_argument_value(cw_checker *c, const cw_token *at, cw_template_argume
 cw_node *cw_read_member(cw_checker *c, cw_node *object);
 cw_node *cw_field_value(cw_checker *c, cw_node *object, cw_field *field);
 cw_node *cw_this(cw_checker *c, const cw_token *at); // NULL outside a method
+cw_node *cw_own_object(cw_checker *c, const cw_named *named,
+                       const cw_record *owner); // *this, if it has that member
 cw_node *cw_to_base(cw_checker *c, cw_node *object, const cw_record *base);
 const cw_type *cw_declared_type(cw_checker *c, const cw_node *expression); // decltype
 

@@ -123,23 +123,6 @@ cw_node *cw_construct(cw_checker *c, cw_call *call, cw_function *chosen)
                             call->arguments);
 }
 
-static cw_node *construct(cw_checker *c, const cw_token *at, const cw_type *type, cw_node_list arguments,
-                          bool is_direct)
-{
-    cw_require_complete(c, at, type);
-    cw_node *only = arguments.count == 1 ? arguments.items[0] : NULL;
-    const cw_record *record = type->record;
-    bool is_plain = record->is_trivially_copyable && !record->check->declares_constructor &&
-                    !record->check->inherits_constructors;
-    if (only && only->type && only->type->record == record && (only->category == CW_PRVALUE || is_plain))
-        return only;
-    if (!arguments.count && is_plain && record->check->is_trivial[CW_DEFAULT_CONSTRUCTOR])
-        return NULL;
-    cw_call call = cw_construction_call(c, at, type, arguments);
-    call.bars_explicit = !is_direct;
-    return cw_construct(c, &call, cw_choose_overload(c, &call));
-}
-
 // The result of the user-defined step alone.
 static cw_node *convert_by_user(cw_checker *c, cw_node *from, const cw_type *to, bool allows_explicit)
 {
@@ -153,6 +136,28 @@ static cw_node *convert_by_user(cw_checker *c, cw_node *from, const cw_type *to,
     if (call.constructed)
         return cw_construct(c, &call, function);
     return cw_call_function(c, from->at, cw_confirm_overload(c, &call, function), from, (cw_node_list){0});
+}
+
+static cw_node *construct(cw_checker *c, const cw_token *at, const cw_type *type, cw_node_list arguments,
+                          bool is_direct)
+{
+    cw_require_complete(c, at, type);
+    cw_node *only = arguments.count == 1 ? arguments.items[0] : NULL;
+    const cw_record *record = type->record;
+    bool is_plain = record->is_trivially_copyable && !record->check->declares_constructor &&
+                    !record->check->inherits_constructors && !c->site.is_unevaluated;
+    if (only && only->type && only->type->record == record && (only->category == CW_PRVALUE || is_plain))
+        return only;
+    if (!arguments.count && is_plain && record->check->is_trivial[CW_DEFAULT_CONSTRUCTOR])
+        return NULL;
+    cw_call call = cw_construction_call(c, at, type, arguments);
+    call.bars_explicit = !is_direct;
+    cw_function *chosen = cw_choose_overload(c, &call);
+    cw_call conversion;
+    if (!chosen && is_direct && only && cw_is_class(only) &&
+        cw_find_conversion(c, only, type, true, &conversion))
+        return construct(c, at, type, cw_one_node(c, convert_by_user(c, only, type, true)), true);
+    return cw_construct(c, &call, chosen);
 }
 
 cw_node *cw_to_scalar(cw_checker *c, cw_node *node)

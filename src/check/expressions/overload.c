@@ -189,7 +189,7 @@ static cw_function *function_for(cw_checker *c, cw_call *call, cw_entity *entity
         return NULL;
     deduction d = {.template = (cw_template *)entity, .call = call, .named = call->named};
     cw_problem *problem = cw_attempt(c, deduce, &d);
-    if (problem && problem->is_vendor_only)
+    if (problem && (problem->is_vendor_only || problem->is_unsupported))
         call->unreadable = problem;
     return d.instance;
 }

@@ -111,7 +111,7 @@ cw_scope *cw_scope_of_type(cw_checker *c, const cw_token *at, const cw_type *typ
 // Makes the part just read the qualifier of the next.
 static cw_named descend(cw_checker *c, const cw_named *part)
 {
-    cw_named next = {.qualifier_type = part->type};
+    cw_named next = {.qualifier_type = part->is_dependent ? part->qualifier_type : part->type};
     if (part->is_dependent || (part->type && cw_is_dependent(part->type)))
         next.is_dependent = true;
     else if (part->type)

@@ -72,6 +72,7 @@ void cw_fail_vendor_only(cw_checker *c, const cw_token *at, const char *what, bo
 {
     cw_problem *problem =
         cw_new_error(c->unit, at, "%s has no translation for %s", what, c->unit->profile.target->name);
+    problem->is_unsupported = true;
     throw_for_vendor(c, problem, targets(c, CW_DIALECT_CUDA) || (hip_has_it && targets(c, CW_DIALECT_HIP)));
 }
 

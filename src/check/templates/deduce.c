@@ -8,6 +8,7 @@ typedef struct deduction {
     cw_argument_list given; // explicit arguments, which are not deduced again
     int element;            // of the pack being matched, or -1
     bool is_exact;          // or else a conversion may add qualifiers
+    bool compares_given;    // explicit arguments choose among the bases of a class
 } deduction;
 
 static bool match_type(deduction *d, const cw_type *pattern, const cw_type *type);
@@ -43,8 +44,14 @@ static bool is_given(const deduction *d, const cw_pattern *parameter)
 static bool assign(deduction *d, const cw_pattern *parameter, cw_template_argument value)
 {
     cw_template_argument *slot = &d->values.items[parameter->index];
-    if (is_given(d, parameter) || (parameter->is_pack && d->element < 0))
+    if ((is_given(d, parameter) && !d->compares_given) || (parameter->is_pack && d->element < 0))
         return true;
+    // In `template <class T, T V>`, the value also settles its type.
+    const cw_type *declared =
+        value.kind == CW_ARGUMENT_VALUE ? d->head->parameters.items[parameter->index].type : NULL;
+    if (declared && value.type && declared->pattern && is_own(d, declared->pattern) &&
+        d->values.items[declared->pattern->index].kind == CW_ARGUMENT_NONE)
+        match_type(d, declared, value.type);
     if (parameter->is_pack) {
         while (slot->pack.count <= d->element)
             CW_PUSH(d->checker->arena, slot->pack, (cw_template_argument){0});
@@ -149,7 +156,8 @@ static bool match_type(deduction *d, const cw_type *pattern, const cw_type *type
         return match_array(d, pattern, type);
     if (p && p->kind != CW_PATTERN_INSTANCE)
         return true;
-    if (d->is_exact && wanted != present && pattern->kind != CW_TYPE_ARRAY)
+    if (d->is_exact && (wanted != present || (pattern->qualifiers & ~type->qualifiers)) &&
+        pattern->kind != CW_TYPE_ARRAY)
         return false;
     if (p)
         return match_instance(d, p, type);
@@ -270,7 +278,12 @@ static bool match_value(deduction *d, const cw_type *pattern, cw_node *value)
         type = type->base;
     }
     bool may_be_base = pattern->pattern && pattern->pattern->kind == CW_PATTERN_INSTANCE;
-    return may_be_base ? match_class_or_base(d, pattern, type) : match_type(d, pattern, type);
+    if (!may_be_base)
+        return match_type(d, pattern, type);
+    d->compares_given = true;
+    bool matches = match_class_or_base(d, pattern, type);
+    d->compares_given = false;
+    return matches || match_class_or_base(d, pattern, type);
 }
 
 // On entry, `deduced` holds the explicit arguments, assigned to their parameters.

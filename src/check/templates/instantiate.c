@@ -166,8 +166,12 @@ static match choose_specialization(cw_checker *c, const cw_token *at, cw_templat
     CW_LIST(match) matches = {0};
     CW_EACH (partial, primary->partials) {
         match m = {primary, partial, wanted, {0}, at};
-        if (cw_deduce_from_arguments(c, partial->head, partial->specialized_for, wanted, &m.arguments) &&
-            !cw_attempt(c, verify_match, &m) && m.chosen)
+        if (!cw_deduce_from_arguments(c, partial->head, partial->specialized_for, wanted, &m.arguments))
+            continue;
+        cw_problem *problem = cw_attempt(c, verify_match, &m);
+        if (problem && (problem->is_vendor_only || problem->is_unsupported))
+            cw_throw(c->unit, problem);
+        if (!problem && m.chosen)
             CW_PUSH(c->arena, matches, m);
     }
     CW_EACH (m, matches) {

@@ -190,8 +190,10 @@ static void read_outside_member(cw_checker *c, void *unused)
 
 void cw_read_outside_members(cw_checker *c, cw_entity *member)
 {
-    cw_record *class =
-        member->parent && member->parent->kind == CW_ENTITY_RECORD ? (cw_record *)member->parent : NULL;
+    cw_record *class = NULL;
+    for (cw_entity *outer = member->parent;
+         outer && outer->kind == CW_ENTITY_RECORD && !(class && class->check->origin); outer = outer->parent)
+        class = (cw_record *)outer;
     if (!class || !class->check->origin || cw_map_get(&class->check->scope->loaded, member->name))
         return;
     cw_map_put(c->arena, &class->check->scope->loaded, member->name, member);
@@ -261,7 +263,7 @@ static void declare_function_template(cw_checker *c, const cw_declarator *declar
     cw_entity_list earlier = cw_earlier_functions(c, declarator, signature);
     CW_EACH (entity, earlier) {
         cw_template *other = (cw_template *)entity;
-        if (entity->kind != CW_ENTITY_TEMPLATE || (is_defined && other->is_defined) ||
+        if (!cw_is_template_of(entity, CW_ENTITY_FUNCTION) || (is_defined && other->is_defined) ||
             !equivalent_heads(other->head, head) ||
             !cw_equivalent_types(other->signature->entity.type, signature->entity.type) ||
             !cw_same_object_parameter(other->signature, signature))
