@@ -140,7 +140,9 @@ static const char *field_name(cw_lowering *lowering, const cw_record *source, co
                                                           : "part";
     if (source->fields.count < 2 || !source->fields.items[1]->is_base)
         return "base";
-    return cw_format(&lowering->unit->arena, "base_%s", field->entity.type->record->entity.name->text);
+    const cw_entity *base = &field->entity.type->record->entity;
+    return cw_format(&lowering->unit->arena, "base_%s",
+                     base->name ? base->name->text : cw_suggest_name(lowering, base));
 }
 
 // An object with a const member could not be built one member at a time.

@@ -209,6 +209,11 @@ void cw_finish_class(cw_checker *c, cw_record *record)
     record->is_complete = true;
 }
 
+static void finish_class(cw_checker *c, void *record)
+{
+    cw_finish_class(c, record);
+}
+
 static void read_bases(cw_checker *c, void *record)
 {
     do
@@ -253,7 +258,8 @@ void cw_define_class(cw_checker *c, cw_record *record, const cw_token *key, cons
     record->is_packed = all.says & CW_SAYS_PACKED;
     check->requested_alignment =
         all.alignment > check->requested_alignment ? all.alignment : check->requested_alignment;
-    cw_finish_class(c, record);
+    cw_problem *unfinished = cw_attempt(c, finish_class, record);
+    check->problem = check->problem ? check->problem : unfinished;
     if (check->problem && check->problem->is_vendor_only)
         c->site.run->is_unchecked = true;
 }

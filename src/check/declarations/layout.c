@@ -62,8 +62,7 @@ static void place_bit_field(layout *l, cw_field *field)
     if (field->bit_width == CW_ZERO_WIDTH || (!may_straddle && start % unit + field->bit_width > unit))
         start = round_up(start, unit);
     if (start % 8 + field->bit_width > 64)
-        cw_fail_vendor_only(l->checker, field->entity.at,
-                            "a packed bit-field that spans nine bytes", true);
+        cw_fail_vendor_only(l->checker, field->entity.at, "a packed bit-field that spans nine bytes", true);
     field->offset = start / unit * (unit / 8);
     field->bit_offset = (int)(start % unit);
     l->bits = larger(l->bits, start + larger(field->bit_width, 0));
