@@ -157,8 +157,21 @@ static cw_place materialize(cw_evaluator *e, const cw_node *value)
     return place;
 }
 
+// A tag such as std::integral_constant needs no address, even if a reference or a capture leads to it.
+static bool is_run_time_tag(const cw_evaluator *e, const cw_node *node, const cw_type *type)
+{
+    if (e->activation->function || !e->explains || !type->record || !type->record->is_empty)
+        return false;
+    while (node->kind == CW_NODE_MEMBER || node->kind == CW_NODE_DEREFERENCE)
+        node = node->operand;
+    return node->kind == CW_NODE_VARIABLE && node->variable->storage == CW_STORAGE_AUTOMATIC &&
+           !node->variable->value;
+}
+
 static cw_place locate_entered(cw_evaluator *e, const cw_node *node)
 {
+    if (is_run_time_tag(e, node, node->type))
+        return (cw_place){.address = cw_push_object(e, node->at, node->type)->address};
     switch (node->kind) {
     case CW_NODE_VARIABLE: return (cw_place){.address = cw_variable_address(e, node->at, node->variable)};
     case CW_NODE_STRING: return (cw_place){.address = cw_lasting_address(e, node)};
@@ -205,6 +218,11 @@ static bool names_place(const cw_node *node)
 cw_number cw_evaluate_scalar(cw_evaluator *e, const cw_node *node)
 {
     node = enter(e, node);
+    const cw_type *declared = node->kind == CW_NODE_VARIABLE ? node->variable->entity.type
+                              : node->kind == CW_NODE_MEMBER ? node->field->entity.type
+                                                             : node->type;
+    if (cw_is_reference(declared) && is_run_time_tag(e, node, declared->base))
+        return integer(cw_push_object(e, node->at, declared->base)->address.bits);
     if (names_place(node) && (node->type->qualifiers & CW_VOLATILE))
         cw_not_constant(e, node->at, "this is volatile");
     if (names_place(node))

@@ -115,6 +115,7 @@ struct cw_record_check {
     bool declares_constructor, declares_destructor, inherits_constructors;
     bool has_fixed_field; // const or a reference, so it cannot be assigned
     cw_map packed_fields;
+    cw_map friend_names; // of the functions that it declares as friends, without defining them
     bool has_provided_constructor, has_private_fields, has_field_defaults;
     bool in_private; // while it is being read
     int requested_alignment, pack;

@@ -254,6 +254,13 @@ static void search_around_type(cw_checker *c, search *s, cw_map *seen, const cw_
         search_around_type(c, s, seen, entity->parent->type);
     if (!type->record || !cw_is_complete(c, type))
         return;
+    if (cw_map_get(&type->record->check->friend_names, s->name)) {
+        // The class has declared it, wherever its definition stands.
+        int horizon = s->horizon;
+        s->horizon = INT_MAX;
+        search_symbols(c, s, home);
+        s->horizon = horizon;
+    }
     CW_EACH (friend, type->record->check->friends)
         if (friend->name == s->name)
             add_function(c, &s->functions, friend, true);
