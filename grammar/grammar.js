@@ -22,7 +22,7 @@ const TAKE_OPERAND = [
 // The kinds of input. Every token is of one kind, except `;`, the closing brackets and pragmas.
 const inputs = $ => ({
     name: $._identifier,
-    word: choice('constexpr', $._number, $._character, '~', '::'),
+    word: choice('constexpr', 'enum', $._number, $._character, '~', '::'),
     string: $._string,
     using: 'using',
     inline: 'inline',
