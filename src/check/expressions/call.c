@@ -4,12 +4,13 @@
 
 static void use_function(cw_checker *c, const cw_token *at, cw_function *function)
 {
+    // Also if this fails: printed without the function, a substitution might succeed.
+    cw_rely_on(c, &function->entity);
     if (function->check->is_deleted)
         CW_FAIL(c, at, "'%s' is deleted", cw_entity_text(c->unit, &function->entity));
     // A defaulted member that cannot be defined counts as deleted, which type traits can observe.
     if (c->site.is_unevaluated && function->check->is_defaulted)
         cw_require_body(c, at, function);
-    cw_rely_on(c, &function->entity);
 }
 
 cw_node *cw_function_address(cw_checker *c, const cw_token *at, cw_function *function)

@@ -292,6 +292,9 @@ cw_function *cw_confirm_overload(cw_checker *c, const cw_call *call, cw_function
         fail_no_match(c, call);
     if (!call->rival)
         return chosen;
+    // Printed without one of them, a substitution that fails here would succeed.
+    cw_rely_on(c, &chosen->entity);
+    cw_rely_on(c, &call->rival->entity);
     cw_problem *problem = cw_new_error(c->unit, call->at, "the %s is ambiguous", describe_call(c, call));
     note_candidate(c, problem, &chosen->entity);
     note_candidate(c, problem, &call->rival->entity);
