@@ -25,7 +25,7 @@ typedef struct finder {
     cw_block *block;
     cw_arena *arena;
     cw_map meetings; // statements that hold a barrier or a collective jump
-    cw_map spans;    // from statements, and from labels
+    cw_map spans[2]; // from statements, and from labels: in the round before, and in this one
     cw_map joined;   // the labels of collective jumps
     cw_node_list statements, jumps;
     int meeting_count;
@@ -38,14 +38,22 @@ static void mark(finder *f, cw_map *set, const void *member)
     cw_map_put(f->arena, set, member, f);
 }
 
-static span *span_of(finder *f, const void *key)
+// As the last complete round found it. Counts from different rounds cannot be compared.
+static const span *span_of(const finder *f, const void *key)
 {
-    span *s = cw_map_get(&f->spans, key);
-    if (!s) {
-        s = CW_NEW(f->arena, span);
-        cw_map_put(f->arena, &f->spans, key, s);
+    static const span unknown;
+    const span *found = cw_map_get(&f->spans[0], key);
+    return found ? found : &unknown;
+}
+
+static void set_span(finder *f, const void *key, span value)
+{
+    span *kept = cw_map_get(&f->spans[1], key);
+    if (!kept) {
+        kept = CW_NEW(f->arena, span);
+        cw_map_put(f->arena, &f->spans[1], key, kept);
     }
-    return s;
+    *kept = value;
 }
 
 static bool contains(finder *f, const cw_node *statement, const span *inner)
@@ -148,9 +156,9 @@ static bool visit(finder *f, const frame *outer, cw_node *node)
         mark(f, &f->block->collective, node);
 
     found.last = f->statements.count - 1;
-    *span_of(f, node) = found;
+    set_span(f, node, found);
     if (node->kind == CW_NODE_LABEL)
-        *span_of(f, node->label) = found;
+        set_span(f, node->label, found);
     return is_collective;
 }
 
@@ -180,6 +188,9 @@ void cw_find_collective(cw_block *block)
         f.changed = false;
         f.statements.count = f.jumps.count = f.meeting_count = 0;
         visit(&f, &(frame){0}, block->function->body);
+        cw_map older = f.spans[0];
+        f.spans[0] = f.spans[1];
+        f.spans[1] = older;
     }
     pin_statements(&f);
 }

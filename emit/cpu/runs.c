@@ -13,7 +13,7 @@
 #include "emit/cpu/block.h"
 #include "emit/cpu/prologue.h"
 
-enum { MAX_UNROLLED_ROUNDS = 32 };
+enum { MAX_UNROLLED_ROUNDS = 32, MAX_COMPARED = 32 };
 
 typedef enum trend { VARIES, LEVEL, RISES } trend;
 
@@ -34,6 +34,7 @@ typedef struct runner {
     cw_variable *step;
     cw_map locals;
     cw_node_list head; // what precedes the loop over a run's threads
+    cw_node_list unnamed; // its declarations of values that no variable of the source holds
     bool has_long_loop, has_stride_loop;
     const cw_variable *counter; // of the stride loop that the run goes through, once the head is complete
 } runner;
@@ -146,6 +147,15 @@ static cw_node *declare_first(runner *r, const char *name, cw_node *value)
     return cw_new_use(r->unit, value->at, first);
 }
 
+// Of values that do not vary.
+static bool is_same(const cw_node *a, const cw_node *b)
+{
+    if (!a || !b)
+        return a == b;
+    return a->kind == b->kind && a->op == b->op && a->type->kind == b->type->kind && a->integer == b->integer &&
+           a->variable == b->variable && is_same(a->left, b->left) && is_same(a->right, b->right);
+}
+
 static cw_node *first_of(runner *r, const cw_node *node);
 
 // The first thread's value of one that rises, with the run cut so that it does not wrap.
@@ -155,10 +165,15 @@ static cw_node *unwrapped(runner *r, cw_node *node)
     local *named = local_of(r, node);
     if (is_small(r, node) || (named && named->ends_run))
         return first;
-    if (named)
+    if (named) {
         named->ends_run = true;
-    else
+    } else {
+        for (int i = 0; i < r->unnamed.count && i < MAX_COMPARED; i++)
+            if (is_same(r->unnamed.items[i]->operand, first))
+                return cw_new_use(r->unit, node->at, r->unnamed.items[i]->variable);
         first = declare_first(r, "first", first);
+        CW_PUSH(&r->unit->arena, r->unnamed, r->head.items[r->head.count - 1]);
+    }
     add_macro(r, "END_BEFORE_WRAP", CW_NODES(r->unit, cw_copy_tree(r->unit, first)));
     return first;
 }

@@ -83,7 +83,9 @@ static void note_writes(finder *f, const cw_node *whole, cw_node *part)
     if (!variable)
         return;
     CW_PUSH(f->arena, f->settings, (setting){variable, whole});
-    cw_note_accesses(f->block->unit, &f->settled, part);
+    // Only this write is settled, and none that its operands make.
+    cw_unit *unit = f->block->unit;
+    cw_note_accesses(unit, &f->settled, cw_new_assign(unit, cw_new_use(unit, NULL, variable), NULL));
 }
 
 static void note_statement(finder *f, const cw_node *statement)
