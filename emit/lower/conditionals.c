@@ -78,6 +78,9 @@ cw_node *cw_lower_logical(cw_body *body, const cw_node *node, cw_use use)
         return is_true == (node->op == CW_TOKEN_AND) ? cw_lower_value(body, node->right)
                                                      : cw_new_integer(unit, node->at, truth, is_true);
     cw_node *left = cw_lower_value(body, node->left);
+    if (use == CW_USE_VALUE && cw_is_settled(body, node->right, &is_true) &&
+        is_true == (node->op == CW_TOKEN_AND))
+        return left;
     cw_node_list statements = {0}, nothing = {0};
     cw_node *right = lower_branch(body, node->right, use, &statements);
     if (use == CW_USE_VALUE && !statements.count) {

@@ -100,7 +100,7 @@ static bool converts_by_itself(const cw_type *from, const cw_type *to)
     if (from->kind != CW_TYPE_POINTER || to->kind != CW_TYPE_POINTER || !has_same_spaces(from, to) ||
         (from->base->qualifiers & ~to->base->qualifiers))
         return false;
-    if (from->base->kind == CW_TYPE_ARRAY)
+    if (from->base->kind == CW_TYPE_ARRAY && to->base->kind != CW_TYPE_VOID)
         return cw_same_type(from->base, to->base);
     return to->base->kind == CW_TYPE_VOID || cw_same_unqualified(from->base, to->base);
 }

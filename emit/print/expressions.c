@@ -230,7 +230,10 @@ static void put_assignment(cw_printer *p, const cw_node *node)
     cw_put_expression(p, node->left, CW_LEVEL_UNARY);
     cw_put(p, " ");
     cw_put(p, is_compound ? cw_token_kind_text(node->op) : "");
-    cw_put(p, "= ");
+    cw_put(p, "=");
+    p->nesting++;
+    cw_put_break(p);
+    p->nesting--;
     cw_put_expression(
         p, is_compound ? cw_as_compounded(p, node) : cw_as_assigned(p, node->right, node->left->type),
         CW_LEVEL_ASSIGNMENT);

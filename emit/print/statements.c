@@ -3,7 +3,7 @@
 
 #include <limits.h>
 
-static void print_statement(cw_printer *p, const cw_node *statement, const cw_node *next);
+static int print_statement(cw_printer *p, const cw_node_list *list, int index);
 
 // Returns the scope around it.
 static int *open_scope(cw_printer *p)
@@ -27,15 +27,9 @@ static void put_attributes(cw_printer *p, const void *subject)
         cw_putf(p, "%s ", attributes);
 }
 
-void cw_put_declaration(cw_printer *p, const cw_variable *variable, const cw_node *value)
+static void put_declarator(cw_printer *p, const cw_variable *variable, const cw_node *value)
 {
     const cw_type *type = variable->entity.type;
-    unsigned space = variable->is_parameter                      ? 0
-                     : variable->storage == CW_STORAGE_SHARED    ? CW_SPACE_SHARED
-                     : variable->storage == CW_STORAGE_READ_ONLY ? CW_SPACE_CONSTANT
-                                                                 : 0;
-    put_attributes(p, variable);
-    cw_put_type_before_name(p, type, space);
     if (variable->entity.native)
         cw_put_fixed(p, variable->entity.native);
     else if (p->routine)
@@ -49,6 +43,37 @@ void cw_put_declaration(cw_printer *p, const cw_variable *variable, const cw_nod
         cw_put(p, " = ");
         cw_put_initializer(p, value, type);
     }
+}
+
+void cw_put_declaration(cw_printer *p, const cw_variable *variable, const cw_node *value)
+{
+    unsigned space = variable->is_parameter                      ? 0
+                     : variable->storage == CW_STORAGE_SHARED    ? CW_SPACE_SHARED
+                     : variable->storage == CW_STORAGE_READ_ONLY ? CW_SPACE_CONSTANT
+                                                                 : 0;
+    put_attributes(p, variable);
+    cw_put_type_before_name(p, variable->entity.type, space);
+    put_declarator(p, variable, value);
+}
+
+static bool is_ordinary_declaration(const cw_printer *p, const cw_node *statement)
+{
+    return statement->kind == CW_NODE_DECLARE && !statement->variable->is_synthetic &&
+           statement->variable->entity.type->kind != CW_TYPE_POINTER &&
+           statement->variable->entity.type->kind != CW_TYPE_ARRAY &&
+           !cw_map_get(&p->module->attributes, statement->variable) &&
+           !cw_map_get(&p->module->comments, statement) && !cw_map_get(&p->module->pragmas, statement);
+}
+
+// `int x = 0, y = 0;` stays one declaration.
+static bool continues_declaration(const cw_printer *p, const cw_node *statement, const cw_node *next)
+{
+    if (!next || statement->last || next->first || !is_ordinary_declaration(p, statement) ||
+        !is_ordinary_declaration(p, next))
+        return false;
+    const cw_variable *a = statement->variable, *b = next->variable;
+    return b->entity.at && b->entity.at->order > 1 && b->entity.at[-1].kind == CW_TOKEN_COMMA &&
+           a->storage == b->storage && cw_same_type(a->entity.type, b->entity.type);
 }
 
 static bool is_label(const cw_node *statement)
@@ -70,10 +95,8 @@ static void print_contents(cw_printer *p, const cw_node *block)
         cw_print_comment_behind(p, closer->partner);
     int *outer = open_scope(p);
     p->indent++;
-    CW_EACH (statement, block->list)
-        print_statement(p, statement,
-                        statement_index + 1 < block->list.count ? block->list.items[statement_index + 1]
-                                                                : NULL);
+    for (int index = 0; index < block->list.count;)
+        index = print_statement(p, &block->list, index);
     if (cw_has_comment_before(closer))
         cw_print_comments_before(p, closer);
     p->indent--;
@@ -263,8 +286,15 @@ static void put_jump(cw_printer *p, const cw_node *jump)
     }
 }
 
-static void print_statement(cw_printer *p, const cw_node *statement, const cw_node *next)
+static const cw_node *statement_at(const cw_node_list *list, int index)
 {
+    return index < list->count ? list->items[index] : NULL;
+}
+
+// Returns the index of the next that is still to be printed.
+static int print_statement(cw_printer *p, const cw_node_list *list, int index)
+{
+    const cw_node *statement = list->items[index++];
     cw_guard_stack(p->unit, statement->at);
     cw_print_comments_before(p, statement->first);
     cw_print_added_comment(p, statement);
@@ -274,7 +304,7 @@ static void print_statement(cw_printer *p, const cw_node *statement, const cw_no
 
     size_t start = p->draft.length;
     if (is_label(statement)) {
-        print_label(p, statement, next);
+        print_label(p, statement, statement_at(list, index));
     } else if (statement->kind == CW_NODE_IF) {
         print_if(p, statement);
     } else if (statement->kind == CW_NODE_FOR || statement->kind == CW_NODE_WHILE ||
@@ -294,10 +324,18 @@ static void print_statement(cw_printer *p, const cw_node *statement, const cw_no
             put_simple(p, statement);
         else
             put_jump(p, statement);
+        const cw_token *at = statement->at;
+        while (continues_declaration(p, statement, statement_at(list, index))) {
+            statement = list->items[index++];
+            cw_put(p, ",");
+            cw_put_break(p);
+            put_declarator(p, statement->variable, statement->operand);
+        }
         cw_put(p, ";");
-        cw_add_line(p, start, statement->at);
+        cw_add_line(p, start, at);
     }
     cw_print_comment_behind(p, statement->last);
+    return index;
 }
 
 static void put_signature(cw_printer *p, const cw_function *function)
