@@ -113,8 +113,8 @@ static bool read_one_declarator(cw_checker *c, const cw_specifiers *specifiers, 
 {
     cw_scope *scope = c->site.scope;
     bool is_member = scope->kind == CW_SCOPE_CLASS;
-    cw_declarator declarator =
-        cw_read_declarator(c, specifiers, is_member && cw_peek(c) == CW_TOKEN_COLON ? CW_UNNAMED : CW_NAMED);
+    cw_declarator declarator = cw_read_declarator(
+        c, specifiers, is_member && specifiers->type && cw_peek(c) == CW_TOKEN_COLON ? CW_UNNAMED : CW_NAMED);
     if (!specifiers->type && declarator.type->kind != CW_TYPE_FUNCTION)
         CW_FAIL(c, declarator.named.at, "'%s' is declared without a type", declarator.named.name->text);
     if (specifiers->says & CW_SAYS_TYPEDEF)

@@ -99,11 +99,11 @@ static void resolve(cw_checker *c, void *argument)
 
 void cw_resolve_variable(cw_checker *c, cw_variable *variable)
 {
-    struct cw_variable_check *check = variable->check;
-    if (!check || variable->is_parameter)
+    if (!variable->check || variable->is_parameter)
         return;
-    if (!check->is_defined)
+    if (!variable->check->is_defined)
         cw_read_outside_members(c, &variable->entity);
+    struct cw_variable_check *check = variable->check; // a definition brings its own
     if (check->progress == CW_NOT_STARTED && check->is_defined && check->site.token) {
         cw_site site = c->site;
         check->progress = CW_STARTED;

@@ -25,12 +25,12 @@ static void add_guide(cw_checker *c, void *argument)
 
 static void add_implicit_guides(cw_checker *c, cw_template *class)
 {
-    if (class->has_implicit_guides || !class->is_defined)
+    const cw_token *close = class->head->site.run->last - 1;
+    if (class->has_implicit_guides || !class->is_defined || close->kind != CW_TOKEN_RBRACE)
         return;
     class->has_implicit_guides = true;
     cw_site site = c->site;
-    const cw_token *body = class->head->site.run->last[-1].partner;
-    CW_EACH (member, body->syntax->children) {
+    CW_EACH (member, close->partner->syntax->children) {
         c->site = class->head->site;
         c->site.scope = class->head->pattern_scope;
         cw_seek(c, member->first);

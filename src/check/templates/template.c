@@ -398,6 +398,8 @@ void cw_read_template_declaration(cw_checker *c)
     cw_read_attributes(c, &attributes);
     if (cw_accept(c, CW_TOKEN_USING)) {
         cw_named named = cw_read_declared_name(c);
+        cw_read_attributes(c, &attributes);
+        cw_expect(c, CW_TOKEN_ASSIGN);
         declare_template(c, CW_ENTITY_ALIAS, &named, head, true);
         return;
     }
