@@ -9,8 +9,8 @@ __global__ void row_sums(const float *matrix, float *sums, int rows, int columns
     float sum = 0;
     for (int column = lane; column < columns; column += 32)
         sum += matrix[row * columns + column];
-    for (int half = 16; half > 0; half /= 2)
-        sum += __shfl_down_sync(0xffffffff, sum, half);
+    for (int offset = 16; offset > 0; offset /= 2)
+        sum += __shfl_down_sync(0xffffffff, sum, offset);
     if (lane == 0)
         sums[row] = sum;
 }

@@ -6,9 +6,9 @@ template <class T, int BLOCK> __global__ void sum(const T *x, T *total, int n)
     part[threadIdx.x] = i < n ? x[i] : T(0);
     __syncthreads();
 
-    for (int half = BLOCK / 2; half > 0; half /= 2) {
-        if (threadIdx.x < half)
-            part[threadIdx.x] += part[threadIdx.x + half];
+    for (int stride = BLOCK / 2; stride > 0; stride /= 2) {
+        if (threadIdx.x < stride)
+            part[threadIdx.x] += part[threadIdx.x + stride];
         __syncthreads();
     }
     if (threadIdx.x == 0)

@@ -34,7 +34,7 @@ def no_script_fails_or_fetches(browser):
 
 
 def test_the_source_stands_beside_the_outputs(browser, page):
-    browser.open(page, width=1920)
+    browser.open(page, width=2400)
     assert browser.texts(".bar h2") == ["Source", "cuda:sm_90", "hip:gfx90a", "opencl:1.2"]
     assert browser.texts(SOURCE_LINES) == (harness.ROOT / "examples/row_sums.cu").read_text().splitlines()
     assert "__kernel" in browser.texts(".keyword") and "threadIdx" in browser.texts(".builtin")
@@ -46,7 +46,7 @@ def test_the_source_stands_beside_the_outputs(browser, page):
 
 
 def test_pointing_marks_the_counterparts(browser, page):
-    browser.open(page, width=1920)
+    browser.open(page, width=2400)
     for lines in (SOURCE_LINES, ".pane:last-child .line"):
         browser.point_at("h1", "")
         assert browser.texts(".pointed") == []
@@ -74,7 +74,7 @@ def test_it_works_by_keyboard(browser, page):
 @pytest.mark.parametrize("target, button, mark", [("cuda", "PTX", ".entry"), ("hip", "Assembly", "s_endpgm")])
 def test_assembly_is_a_click_away(browser, page, target, button, mark):
     harness.need_compiler(target)
-    browser.open(page, width=1920)
+    browser.open(page, width=2400)
     assert mark not in "".join(browser.texts(".line"))
     browser.point_at(".bar button", button, clicks=True)
     assert mark in "".join(browser.texts(".line"))

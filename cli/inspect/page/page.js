@@ -6,7 +6,7 @@ const source = sourcePane(report), sourceCode = source.querySelector(".code");
 
 // At first, as many targets as fit; those with most to tell go first.
 function firstTargets() {
-  const PANE_WIDTH = 460, weight = (target) => target.diagnostics.length + (target.changes?.length ?? 0);
+  const PANE_WIDTH = 600, weight = (target) => target.diagnostics.length + (target.changes?.length ?? 0);
   const count = Math.max(1, Math.floor(window.innerWidth / PANE_WIDTH) - 1);
   return new Set([...report.targets].sort((a, b) => weight(b) - weight(a)).slice(0, count));
 }
