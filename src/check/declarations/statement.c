@@ -51,7 +51,8 @@ static cw_node *check_arm(cw_checker *c, cw_syntax *syntax)
 {
     if (syntax->kind == CW_SYNTAX_BLOCK)
         return cw_check_block(c, syntax);
-    cw_scope *outer = cw_push_scope(c, CW_SCOPE_BLOCK);
+    // An `if` has a scope of its own.
+    cw_scope *outer = syntax->kind == CW_SYNTAX_IF ? c->site.scope : cw_push_scope(c, CW_SCOPE_BLOCK);
     cw_node *block = group(c, syntax, cw_one_node(c, check_statement(c, syntax)), true);
     c->site.scope = outer;
     return block;
@@ -160,6 +161,9 @@ static cw_node *check_if(cw_checker *c, cw_syntax *syntax)
     cw_node_list before = {0};
     cw_node *node = new_statement(c, CW_NODE_IF, syntax);
     node->condition = cw_condition(c, read_head(c, syntax, &before));
+    // Each link of a long `else if` chain would otherwise lengthen every lookup after it.
+    if (!c->site.scope->symbols.count)
+        c->site.scope = c->site.scope->parent;
     if (syntax->first[1].kind == CW_TOKEN_CONSTEXPR) {
         cw_syntax *taken = cw_require_integer(c, node->condition, "the condition of 'if constexpr'")
                                ? syntax->body
