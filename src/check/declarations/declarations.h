@@ -104,6 +104,7 @@ struct cw_record_check {
     cw_progress progress;
     cw_problem *problem;
     cw_template *origin;
+    const cw_template *definition; // the origin or partial specialisation that an instance was made from
     bool is_specialization;
     CW_LIST(cw_base) bases;
     cw_entity_list constructors, friends;

@@ -28,10 +28,7 @@ static cw_node *outer_local_value(cw_checker *c, const cw_token *at, cw_variable
     if (!variable->value)
         CW_FAIL(c, at, "'%s' belongs to an enclosing function, and is not captured",
                 variable->entity.name->text);
-    value = cw_copy_tree(c->unit, variable->value);
-    value->at = at;
-    value->is_literal = false;
-    return cw_referred(c, variable->entity.type, value);
+    return cw_referred(c, variable->entity.type, cw_new_use(c->unit, at, variable));
 }
 
 static void require_on_device(cw_checker *c, const cw_token *at, cw_variable *variable)

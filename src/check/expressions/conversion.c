@@ -146,6 +146,15 @@ static cw_conversion classify_standard(cw_checker *c, const cw_node *from, const
 
 // User-defined conversions
 
+static bool is_hidden(const cw_entity *inherited, cw_entity_list conversions)
+{
+    CW_EACH (conversion, conversions)
+        if (conversion->type && inherited->type &&
+            cw_equivalent_types(conversion->type->base, inherited->type->base))
+            return true;
+    return false;
+}
+
 cw_entity_list cw_conversion_functions(cw_checker *c, const cw_type *type)
 {
     cw_entity_list found = {0};
@@ -155,10 +164,12 @@ cw_entity_list cw_conversion_functions(cw_checker *c, const cw_type *type)
     for (const cw_symbol *symbol = cw_map_get(&check->scope->symbols, cw_operator_name(c, CW_TOKEN_OPERATOR));
          symbol; symbol = symbol->next)
         CW_PUSH(c->arena, found, symbol->entity);
+    cw_entity_list own = found;
     CW_EACH (base, check->bases) {
         cw_entity_list inherited = cw_conversion_functions(c, base.record->entity.type);
         CW_EACH (function, inherited)
-            CW_PUSH(c->arena, found, function);
+            if (!is_hidden(function, own))
+                CW_PUSH(c->arena, found, function);
     }
     return found;
 }

@@ -227,6 +227,20 @@ static bool is_new(cw_checker *c, cw_map *seen, void *key)
     return true;
 }
 
+// An inline namespace and the one around it count as one.
+static void search_home(cw_checker *c, search *s, cw_map *seen, cw_scope *home)
+{
+    if (!is_new(c, seen, home))
+        return;
+    search_symbols(c, s, home);
+    CW_EACH (directive, home->directives)
+        if (!directive.via)
+            search_home(c, s, seen, directive.scope);
+    for (int i = 0; home->parent && i < home->parent->directives.count; i++)
+        if (home->parent->directives.items[i].scope == home && !home->parent->directives.items[i].via)
+            search_home(c, s, seen, home->parent);
+}
+
 static void search_around_arguments(cw_checker *c, search *s, cw_map *seen, cw_argument_list arguments)
 {
     CW_EACH (argument, arguments) {
@@ -248,8 +262,7 @@ static void search_around_type(cw_checker *c, search *s, cw_map *seen, const cw_
     cw_guard_stack(c->unit, c->site.token);
     cw_scope *home =
         cw_enclosing_namespace(type->record ? type->record->check->scope : type->enumeration->scope);
-    if (is_new(c, seen, home))
-        search_symbols(c, s, home);
+    search_home(c, s, seen, home);
     if (entity->parent && entity->parent->kind == CW_ENTITY_RECORD)
         search_around_type(c, s, seen, entity->parent->type);
     if (!type->record || !cw_is_complete(c, type))

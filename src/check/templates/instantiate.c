@@ -203,6 +203,7 @@ void cw_instantiate_class(cw_checker *c, cw_record *record)
     cw_descend(c, site.token);
     const cw_context *context = cw_enter_context(c, site.token, "in '%s', needed here", &record->entity);
     match m = choose_specialization(c, site.token, record->check->origin, record->entity.arguments);
+    record->check->definition = m.chosen;
     if (enter_definition(c, &m, &record->entity)) {
         cw_specifiers attributes = {0};
         cw_read_attributes(c, &attributes);

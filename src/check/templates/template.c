@@ -188,6 +188,15 @@ static void read_outside_member(cw_checker *c, void *unused)
     cw_read_declaration(c, NULL);
 }
 
+// The primary template or partial specialisation that it is a member of.
+static const cw_template *owner_of(const cw_template *primary, const cw_outside_member *outside)
+{
+    CW_EACH (partial, primary->partials)
+        if (cw_equivalent_arguments(partial->specialized_for, outside->class_arguments))
+            return partial;
+    return primary;
+}
+
 void cw_read_outside_members(cw_checker *c, cw_entity *member)
 {
     cw_record *class = NULL;
@@ -201,6 +210,7 @@ void cw_read_outside_members(cw_checker *c, cw_entity *member)
     CW_EACH (outside, class->check->origin->outside_members) {
         cw_argument_list deduced = {0};
         if (outside.name != member->name ||
+            owner_of(class->check->origin, &outside) != class->check->definition ||
             !cw_deduce_from_arguments(c, outside.head, outside.class_arguments, class->entity.arguments,
                                       &deduced))
             continue;
