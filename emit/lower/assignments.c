@@ -74,34 +74,6 @@ static cw_node *assign_bits(cw_body *body, const cw_node *node, cw_use use)
     return node->is_postfix ? old : cw_read_bits(body, object, record, field);
 }
 
-// `(c ? s.a : s.b) = v`: a bit-field has no address to choose, so each arm gets the assignment.
-static bool has_bit_field_arm(const cw_node *place)
-{
-    for (; place->kind == CW_NODE_CONDITIONAL; place = place->otherwise)
-        if (cw_selects_bits(place->then) || cw_selects_bits(place->otherwise))
-            return true;
-    return false;
-}
-
-static cw_node *assign_in_arms(cw_body *body, const cw_node *node, cw_use use)
-{
-    cw_unit *unit = body->unit;
-    cw_node *choice = cw_copy(&unit->arena, node->left, sizeof *node);
-    cw_variable *saved = node->right ? cw_new_variable(unit, node->at, "tmp", node->right->type) : NULL;
-    if (saved) {
-        cw_node *value = cw_lower_value(body, node->right);
-        cw_variable *plain = cw_bind_local(body, saved, cw_unqualified(unit, value->type));
-        cw_emit_statement(body, cw_new_declare(unit, plain, value));
-    }
-    for (cw_node **arm = &choice->then; arm <= &choice->children[2]; arm++) {
-        cw_node *assignment = cw_copy(&unit->arena, node, sizeof *node);
-        assignment->left = *arm;
-        assignment->right = saved ? cw_new_use(unit, node->at, saved) : NULL;
-        *arm = assignment;
-    }
-    return cw_lower_conditional(body, choice, use);
-}
-
 // Only a whole object's tail padding is its own to overwrite.
 static bool is_whole_object(const cw_node *place)
 {
@@ -123,8 +95,6 @@ cw_node *cw_lower_assignment(cw_body *body, const cw_node *node, cw_use use)
     cw_unit *unit = body->unit;
     if (cw_selects_bits(node->left))
         return assign_bits(body, node, use);
-    if (has_bit_field_arm(node->left))
-        return assign_in_arms(body, node, use);
 
     cw_node *place = NULL, *value = NULL;
     if (node->kind == CW_NODE_ASSIGN && node->left->kind == CW_NODE_VARIABLE && use == CW_USE_NOTHING &&

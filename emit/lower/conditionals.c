@@ -3,24 +3,28 @@
 //     a && f(T())   ->   bool condition = a;  if (condition) { tmp = T_make(); condition = f(&tmp); }
 #include "emit/lower/lowering.h"
 
-static bool check_constant(void *is_constant, cw_node *node)
+// Counts down from the most nodes that are worth a look, so that a long chain of conditions stays linear.
+static bool check_constant(void *state, cw_node *node)
 {
+    int *allowance = state;
     bool is_named = node->kind == CW_NODE_VARIABLE && node->variable->value;
-    *(bool *)is_constant &= is_named || cw_is_literal(node) || node->kind == CW_NODE_CAST ||
-                            node->kind == CW_NODE_UNARY || node->kind == CW_NODE_BINARY;
-    return *(bool *)is_constant;
+    bool is_operator =
+        node->kind == CW_NODE_CAST || node->kind == CW_NODE_UNARY || node->kind == CW_NODE_BINARY;
+    *allowance = is_named || is_operator || cw_is_literal(node) ? *allowance - 1 : 0;
+    return *allowance > 0;
 }
 
 bool cw_is_settled(cw_body *body, const cw_node *condition, bool *truth)
 {
-    bool is_generic = false, is_constant = true;
+    bool is_generic = false;
+    int allowance = 32;
     for (const cw_entity *entity = body->instance ? &body->instance->source->entity : NULL; entity;
          entity = entity->parent)
         is_generic |= entity->is_instance || entity->is_builtin;
     if (is_generic)
-        cw_walk(body->unit, (cw_node *)condition, check_constant, &is_constant);
+        cw_walk(body->unit, (cw_node *)condition, check_constant, &allowance);
     const cw_node *value =
-        is_generic && is_constant ? cw_fold(body->lowering->module->program, condition) : NULL;
+        is_generic && allowance > 0 ? cw_fold(body->lowering->module->program, condition) : NULL;
     *truth = value && value->integer;
     return value;
 }

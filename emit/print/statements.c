@@ -128,7 +128,7 @@ static bool needs_braces(const cw_printer *p, const cw_node *block, bool is_befo
     case CW_NODE_GOTO: return false;
     case CW_NODE_IF: return is_before_else || statement->otherwise || needs_braces(p, statement->then, true);
     case CW_NODE_FOR:
-    case CW_NODE_WHILE: return is_before_else || needs_braces(p, statement->body, false);
+    case CW_NODE_WHILE: return is_before_else || needs_braces(p, statement->body, true);
     default: return true;
     }
 }
@@ -160,6 +160,19 @@ static const cw_node *else_if(const cw_printer *p, const cw_node *statement)
     return next && next->kind == CW_NODE_IF ? next : NULL;
 }
 
+static void put_else(cw_printer *p, size_t start, const cw_node *arm)
+{
+    const cw_token *first = has_braces_in_source(arm) ? arm->last->partner
+                            : arm->list.count         ? arm->list.items[0]->first
+                                                      : NULL;
+    const cw_token *keyword = first && first->order > 1 && first[-1].kind == CW_TOKEN_ELSE ? first - 1 : NULL;
+    if (cw_has_comment_before(keyword)) {
+        end_line(p, start, NULL);
+        cw_print_comments_before(p, keyword);
+    }
+    cw_put(p, p->draft.length > start ? " else" : "else");
+}
+
 static void print_if(cw_printer *p, const cw_node *statement)
 {
     bool has_braces = false;
@@ -174,7 +187,7 @@ static void print_if(cw_printer *p, const cw_node *statement)
         cw_put(p, ")");
         print_body(p, start, statement->at, statement->then, has_braces);
         if (statement->otherwise)
-            cw_put(p, has_braces ? " else" : "else");
+            put_else(p, start, statement->otherwise);
         if (!else_if(p, statement))
             break;
         cw_put(p, " ");
@@ -296,7 +309,9 @@ static int print_statement(cw_printer *p, const cw_node_list *list, int index)
 {
     const cw_node *statement = list->items[index++];
     cw_guard_stack(p->unit, statement->at);
+    p->indent -= is_label(statement);
     cw_print_comments_before(p, statement->first);
+    p->indent += is_label(statement);
     cw_print_added_comment(p, statement);
     const char *pragma = cw_map_get(&p->module->pragmas, statement);
     if (pragma)
