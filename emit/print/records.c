@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum { MAX_SERIES = 16 };
+
 typedef struct record_state {
     cw_symbol *symbol;
     bool is_declared, is_begun;
@@ -114,7 +116,7 @@ static int print_fields(cw_printer *p, const cw_record *record, record_state *st
                 state->has_inner_padding = true;
             }
         }
-        if (!requested && field->offset == end && field_index &&
+        if (!requested && field->offset == end && field_index % MAX_SERIES &&
             is_in_series(record->fields.items[field_index - 1], field))
             continue_series(p, field);
         else
