@@ -2,18 +2,21 @@
 //
 //     p[i].x  ->  *(float *)cw_checked(p, 0, &p[i].x, 4, site)
 //     tile[i][j]  ->  *(float *)cw_checked(&tile, 1024, &tile[i][j], 4, site)
+//     i % n  ->  i % (int)cw_divisor(n, site)
 
+#include "emit/cpu/block.h"
 #include "emit/cpu/cpu.h"
 #include "emit/cpu/prologue.h"
-#include "emit/spaces/access.h"
 #include "emit/spaces/passing.h"
 
 #include <string.h>
 
+enum { GAP_BYTES = 16 * 1024 };
+
 typedef struct checker {
     cw_c_module *module;
     cw_unit *unit;
-    cw_function *checked;
+    cw_function *checked, *divisor;
     const cw_function *function;
 } checker;
 
@@ -114,6 +117,19 @@ static bool is_atomic_call(const cw_node *node)
            strncmp(callee->name->text, "atomic", strlen("atomic")) == 0;
 }
 
+// A GPU goes on after dividing an integer by zero, but the processor would end the program.
+static void check_divisor(checker *c, cw_node *node)
+{
+    bool divides = (node->kind == CW_NODE_BINARY || node->kind == CW_NODE_COMPOUND) &&
+                   (node->op == CW_TOKEN_SLASH || node->op == CW_TOKEN_PERCENT);
+    if (!divides || !cw_is_integer(node->left->type) || !cw_is_integer(node->right->type) ||
+        cw_is_safe_divisor(node->right))
+        return;
+    cw_node *site = new_size(c->unit, new_site(c, node->at, NULL));
+    cw_node *call = cw_c_new_call(c->unit, node->at, c->divisor, CW_NODES(c->unit, node->right, site));
+    node->right = cw_new_cast(c->unit, cw_unqualified(c->unit, node->right->type), call);
+}
+
 static cw_node *check_value(checker *c, cw_node *node)
 {
     if (!node)
@@ -129,6 +145,7 @@ static cw_node *check_value(checker *c, cw_node *node)
         node->list.items[item_index] = is_atomic_call(node) ? check_argument(c, item) : check_value(c, item);
     for (int i = 0; i < CW_CHILD_COUNT; i++)
         node->children[i] = check_value(c, node->children[i]);
+    check_divisor(c, node);
     return node;
 }
 
@@ -140,6 +157,7 @@ void cw_check_accesses(cw_c_module *module)
     cw_define_watcher(module);
     checker c = {.module = module, .unit = unit};
     c.checked = cw_c_new_native(unit, "cw_checked", cw_pointer_to(unit, cw_basic_type(CW_TYPE_VOID)));
+    c.divisor = cw_c_new_native(unit, "cw_divisor", cw_basic_type(CW_TYPE_LLONG));
     CW_EACH (function, module->functions) {
         c.function = function;
         check_value(&c, function->body);
@@ -165,6 +183,15 @@ static bool views_dynamic_shared(const cw_node *value)
            value->operand->variable->entity.type->spaces == CW_SPACE_SHARED;
 }
 
+// Keeps a pointer that has strayed from one variable out of the next.
+static cw_node *declare_gap(cw_c_module *module)
+{
+    cw_unit *unit = module->unit;
+    cw_variable *gap = cw_new_variable(unit, NULL, "gap", cw_array_of(unit, cw_basic_type(CW_TYPE_CHAR), GAP_BYTES));
+    cw_map_put(&unit->arena, &module->attributes, gap, "__attribute__((used)) static _Thread_local");
+    return cw_new_declare(unit, gap, NULL);
+}
+
 void cw_watch_shared_variables(cw_c_module *module, cw_function *kernel)
 {
     cw_unit *unit = module->unit;
@@ -175,11 +202,13 @@ void cw_watch_shared_variables(cw_c_module *module, cw_function *kernel)
             continue;
         cw_variable *variable = statement->variable;
         cw_node *use = cw_new_use(unit, NULL, variable);
-        if (views_dynamic_shared(statement->operand))
+        if (views_dynamic_shared(statement->operand)) {
             CW_PUSH(&unit->arena, statements, watch(unit, variable, use, 0));
-        else if (variable->storage == CW_STORAGE_SHARED || cw_map_get(&module->attributes, variable))
+        } else if (variable->storage == CW_STORAGE_SHARED || cw_map_get(&module->attributes, variable)) {
             CW_PUSH(&unit->arena, statements,
                     watch(unit, variable, cw_new_address(unit, use), cw_size_of(variable->entity.type)));
+            CW_PUSH(&unit->arena, statements, declare_gap(module));
+        }
     }
     kernel->body->list = statements;
 }

@@ -57,26 +57,21 @@ static const char block_loops_text[] = "#define FOR_EACH_BLOCK \\\n"
 
 static const char parallel_text[] = "    _Pragma(\"omp parallel for collapse(3) schedule(guided)\") \\\n";
 
+#define WATCHER CW_WATCHER_SYMBOL
+
+// clang-format off
 static const char watcher_text[] =
     "// The runtime checks each access, and must set this pointer before a launch.\n"
     "_Thread_local struct cw_watcher {\n"
     "    " EXPANDED(CW_WATCHER_FIELDS) "\n"
-                                       "} *" CW_WATCHER_SYMBOL ";\n"
-                                       "\n"
-                                       "#define cw_enter(part, index) (void)memcpy(" CW_WATCHER_SYMBOL
-                                       "->part, &index, sizeof(cw_dim3))\n"
-                                       "#define cw_watch(name, address, size) \\\n"
-                                       "    " CW_WATCHER_SYMBOL "->watch(" CW_WATCHER_SYMBOL
-                                       ", name, (size_t)(address), size)\n"
-                                       "\n"
-                                       "__attribute__((always_inline, artificial)) static inline void *\n"
-                                       "cw_checked(const volatile void *base, size_t extent, const volatile "
-                                       "void *address, size_t size, int site)\n"
-                                       "{\n"
-                                       "    " CW_WATCHER_SYMBOL "->check(" CW_WATCHER_SYMBOL
-                                       ", (size_t)base, extent, (size_t)address, size, site);\n"
-                                       "    return (void *)address;\n"
-                                       "}\n";
+    "} *" WATCHER ";\n"
+    "\n"
+    "#define cw_enter(part, index) (void)memcpy(" WATCHER "->part, &index, sizeof(cw_dim3))\n"
+    "#define cw_watch(name, address, size) " WATCHER "->watch(" WATCHER ", name, (size_t)(address), size)\n"
+    "#define cw_checked(base, extent, address, size, site) \\\n"
+    "    " WATCHER "->check(" WATCHER ", (size_t)(base), extent, (size_t)(address), size, site)\n"
+    "#define cw_divisor(value, site) " WATCHER "->divide(" WATCHER ", value, site)\n";
+// clang-format on
 
 // Returns whether it is new.
 static bool add_once(cw_c_module *module, const char *paragraph)
@@ -151,5 +146,5 @@ void cw_define_watcher(cw_c_module *module)
     cw_c_include(module, "<string.h>");
     add_once(module, watcher_text);
     reserve(module,
-            (const char *[]){CW_WATCHER_SYMBOL, "cw_watcher", "cw_enter", "cw_watch", "cw_checked", NULL});
+            (const char *[]){CW_WATCHER_SYMBOL, "cw_watcher", "cw_enter", "cw_watch", "cw_checked", "cw_divisor", NULL});
 }

@@ -31,20 +31,30 @@ static void add_region(cw_watcher *watcher, const char *name, size_t address, si
     CW_PUSH(&w->arena, w->regions, region);
 }
 
+static _Noreturn void stop(watch *w, int site, const char *mistake)
+{
+    const cw_place *place = &w->dispatch->translation->faults.items[site].place;
+    const unsigned *block = w->watcher.block, *thread = w->watcher.thread;
+    cw_set_error_at(w->error, CW_ERROR_KERNEL, (cw_location){place->file, place->line, place->column},
+                    "%s, in block (%u, %u, %u), thread (%u, %u, %u)", mistake, block[0], block[1], block[2],
+                    thread[0], thread[1], thread[2]);
+    longjmp(w->stop, 1);
+}
+
 static _Noreturn void refuse(watch *w, const cw_region *region, size_t address, size_t size, int site)
 {
-    const cw_change *access = &w->dispatch->translation->faults.items[site];
-    const unsigned *block = w->watcher.block, *thread = w->watcher.thread;
-    const char *what = address < 4096 ? "through a null pointer" : "outside every array";
+    const char *where = address < 4096 ? "through a null pointer" : "outside every array";
     if (region)
-        what = cw_format(&w->arena, "outside '%s', at byte %td of its %zu", region->name,
-                         (ptrdiff_t)(address - (size_t)region->address), region->size);
-    cw_location location = {access->place.file, access->place.line, access->place.column};
-    cw_set_error_at(w->error, CW_ERROR_KERNEL, location,
-                    "access of %zu byte%s %s, in block (%u, %u, %u), thread (%u, %u, %u)", size,
-                    size == 1 ? "" : "s", what, block[0], block[1], block[2], thread[0], thread[1],
-                    thread[2]);
-    longjmp(w->stop, 1);
+        where = cw_format(&w->arena, "outside '%s', at byte %td of its %zu", region->name,
+                          (ptrdiff_t)(address - (size_t)region->address), region->size);
+    stop(w, site, cw_format(&w->arena, "access of %zu byte%s %s", size, size == 1 ? "" : "s", where));
+}
+
+static long long divide(cw_watcher *watcher, long long divisor, int site)
+{
+    if (!divisor)
+        stop((watch *)watcher, site, "integer division by zero");
+    return divisor;
 }
 
 // A thread's own variables lie on the stack, and strings and tables in the kernel's library.
@@ -71,14 +81,14 @@ static const cw_region *nearest_region(const watch *w, size_t address)
     return nearest;
 }
 
-static void check(cw_watcher *watcher, size_t base, size_t extent, size_t address, size_t size, int site)
+static void *check(cw_watcher *watcher, size_t base, size_t extent, size_t address, size_t size, int site)
 {
     watch *w = (watch *)watcher;
     if (extent) {
         cw_region variable = {w->dispatch->translation->faults.items[site].text, (const char *)base, extent};
         if (!covers(&variable, address, size))
             refuse(w, &variable, address, size, site);
-        return;
+        return (void *)address;
     }
     // A pointer must stay in the array that it points into, or just past; arrays may touch or overlap.
     const cw_region *origin = NULL;
@@ -86,13 +96,14 @@ static void check(cw_watcher *watcher, size_t base, size_t extent, size_t addres
     CW_EACH (region, w->regions) {
         bool is_inside = covers(&region, address, size);
         if (covers(&region, base, 0) && is_inside)
-            return;
+            return (void *)address;
         if (covers(&region, base, origin ? 1 : 0))
             origin = &w->regions.items[region_index];
         is_listed |= is_inside;
     }
     if (origin || !(is_listed || is_unlisted_memory(w, address)))
         refuse(w, origin ? origin : nearest_region(w, address), address, size, site);
+    return (void *)address;
 }
 
 static void run(watch *w, cw_launcher *launcher, void *const *arguments)
@@ -110,7 +121,7 @@ static void run(watch *w, cw_launcher *launcher, void *const *arguments)
 bool cw_launch_watched(cw_launcher *launcher, void *const *arguments, void *watcher,
                        const cw_dispatch *dispatch, cw_error **error)
 {
-    watch w = {.watcher = {.check = check, .watch = add_region},
+    watch w = {.watcher = {.check = check, .divide = divide, .watch = add_region},
                .dispatch = dispatch,
                .error = error,
                .stack_top = (size_t)__builtin_frame_address(0)};
