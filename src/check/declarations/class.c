@@ -26,8 +26,7 @@ bool cw_is_complete(cw_checker *c, const cw_type *type)
     if (type->kind != CW_TYPE_RECORD)
         return type->kind != CW_TYPE_VOID && type->kind != CW_TYPE_PATTERN;
     struct cw_record_check *check = type->record->check;
-    if (check->progress == CW_NOT_STARTED && type->record->entity.name &&
-        !(check->origin && check->origin->is_defined))
+    if (check->progress == CW_NOT_STARTED && type->record->entity.name)
         cw_read_outside_members(c, &type->record->entity);
     if (check->origin && !check->is_specialization && check->progress == CW_NOT_STARTED && !check->problem) {
         cw_problem *problem = cw_attempt(c, instantiate, type->record);

@@ -124,8 +124,14 @@ static cw_scope *home_of(cw_checker *c, const cw_declarator *declarator)
 cw_entity_list cw_earlier_functions(cw_checker *c, const cw_declarator *declarator,
                                     const cw_function *function)
 {
-    if (function->role == CW_ROLE_CONSTRUCTOR)
-        return function->check->class->check->constructors;
+    if (function->role == CW_ROLE_CONSTRUCTOR) {
+        // An inherited constructor is hidden by a new one, not declared again.
+        cw_entity_list own = {0};
+        CW_EACH (constructor, function->check->class->check->constructors)
+            if (constructor->parent == &function->check->class->entity)
+                CW_PUSH(c->arena, own, constructor);
+        return own;
+    }
     if (function->role != CW_ROLE_DESTRUCTOR)
         return cw_earlier_declarations(c, home_of(c, declarator), function->entity.name);
     cw_entity_list destructor = {0};

@@ -59,6 +59,7 @@ CHANGE(remove_reference, T) CASE(remove_reference, T &, T) CASE(remove_reference
 CHANGE(remove_cvref, remove_cv_t<remove_reference_t<T>>)
 CHANGE(remove_pointer, T) CASE(remove_pointer, T *, T) CASE(remove_pointer, T *const, T)
 CASE(remove_pointer, T *volatile, T) CASE(remove_pointer, T *__restrict__, T)
+CASE(remove_pointer, T *const volatile, T) CASE(remove_pointer, T *const __restrict__, T)
 CHANGE(add_const, const T)
 CHANGE(add_volatile, volatile T)
 CHANGE(add_cv, const volatile T)
