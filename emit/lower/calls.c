@@ -78,7 +78,10 @@ static cw_operand lower_argument(cw_body *body, const cw_node *argument, cw_pass
 static cw_passing passing_of(const cw_instance *callee, const cw_node *call, int argument)
 {
     int index = argument + first_parameter(call);
-    return index < callee->source->parameters.count ? callee->passing[index] : CW_PASS_AS_IS;
+    if (index < callee->source->parameters.count)
+        return callee->passing[index];
+    // Only a built-in can read what is passed for `...`.
+    return callee->source->body ? CW_PASS_NOTHING : CW_PASS_AS_IS;
 }
 
 static int argument_at(const cw_node *call, int step)

@@ -130,6 +130,17 @@ static cw_node *cast_to_reference(cw_checker *c, const cw_token *at, cw_token_ki
     return only_adds ? cw_implicit_cast(c, address, pointer) : cw_new_cast(c->unit, pointer, address);
 }
 
+// Whether static_cast leads from one pointer type to the other. Only a substitution depends on that.
+static bool are_statically_related(cw_checker *c, const cw_type *to, cw_node *operand)
+{
+    const cw_type *from = operand->type;
+    if (from->kind != CW_TYPE_POINTER || to->kind != CW_TYPE_POINTER ||
+        cw_classify(c, operand, to, false).rank != CW_IMPOSSIBLE)
+        return true;
+    return !(from->base->qualifiers & ~to->base->qualifiers) &&
+           (from->base->kind == CW_TYPE_VOID || cw_is_reference_related(c, from->base, to->base));
+}
+
 static bool can_cast_scalar(cw_token_kind keyword, const cw_type *to, const cw_node *operand)
 {
     const cw_type *from = operand->type;
@@ -157,7 +168,9 @@ cw_node *cw_explicit_cast(cw_checker *c, const cw_token *at, cw_token_kind keywo
     if (chooses_function || (may_convert(keyword) && (type->kind == CW_TYPE_RECORD || cw_is_class(operand))))
         return cw_as_result(c, at, type, cw_direct_initialize(c, at, type, cw_one_node(c, operand)));
     operand = cw_value(c, operand);
-    if (!can_cast_scalar(keyword, type, operand))
+    if (!can_cast_scalar(keyword, type, operand) ||
+        (keyword == CW_TOKEN_STATIC_CAST && c->site.is_unevaluated &&
+         !are_statically_related(c, type, operand)))
         fail_cast(c, at, type, operand);
     cw_node *cast = may_convert(keyword) ? cw_convert_class_pointer(c, operand, type) : NULL;
     if (cast)
