@@ -124,6 +124,38 @@ static void note_index(placer *p, const cw_variable *source, int index)
     cw_map_put(&p->unit->arena, &p->indices, source, cw_copy(&p->unit->arena, &index, sizeof index));
 }
 
+static bool find_address(void *is_found, cw_node *node)
+{
+    *(bool *)is_found |= node->kind == CW_NODE_ADDRESS || node->kind == CW_NODE_DECAY;
+    return true;
+}
+
+// Only a launch knows where variables lie, so one that starts out with an address must be a table.
+static void make_tables(placer *p, cw_c_module *module)
+{
+    cw_map tables = {0};
+    CW_EACH (variable, module->variables) {
+        bool holds_address = false;
+        if (variable->storage != CW_STORAGE_READ_ONLY)
+            cw_walk(p->unit, variable->value, find_address, &holds_address);
+        if (!holds_address)
+            continue;
+        cw_access access = cw_access_to(&p->accesses, variable);
+        if (access.writes || access.escapes)
+            cw_fail(p->unit, variable->entity.at,
+                    "'%s' is initialised with an address and may change, which %s cannot express; make it "
+                    "const, or set it in a kernel",
+                    cw_entity_text(p->unit, &variable->entity), p->unit->profile.target->name);
+        variable->storage = CW_STORAGE_READ_ONLY;
+        cw_map_put(&p->unit->arena, &tables, cw_c_origin(module, &variable->entity), variable);
+    }
+    cw_variable_list kept = {0};
+    CW_EACH (source, module->program->variables)
+        if (!cw_map_get(&tables, source))
+            CW_PUSH(&p->unit->arena, kept, source);
+    module->program->variables = kept;
+}
+
 // The vendors keep a function's statics to themselves. Here the runtime must hold them, like the file's.
 static void list_statics(placer *p, cw_c_module *module)
 {
@@ -191,7 +223,6 @@ void cw_place_variables(cw_c_module *module)
     cw_unit *unit = module->unit;
     placer p = {
         .passing = {module, is_passed, parameter_type, provide, {0}}, .unit = unit, .shapes.unit = unit};
-    list_statics(&p, module);
     CW_EACH (kernel, module->kernels) {
         cw_map_put(&unit->arena, &p.heads, kernel, CW_NEW(&unit->arena, kernel_head));
         CW_EACH (statement, kernel->function->body->list)
@@ -202,9 +233,11 @@ void cw_place_variables(cw_c_module *module)
         cw_note_accesses(unit, &p.accesses, variable->value);
     CW_EACH (function, module->functions) {
         if (module->variables.count)
-            cw_note_accesses(unit, &p.accesses, function->body);
+            cw_survey_function(unit, &p.accesses, function);
         cw_walk(unit, function->body, drop_declarations, &p);
     }
+    make_tables(&p, module);
+    list_statics(&p, module);
 
     cw_pass_down(&p.passing);
     CW_EACH (kernel, module->kernels) {
