@@ -140,7 +140,9 @@ static void resolve_variable(cw_checker *c, void *argument)
 // One that cannot be read is an error only where a kernel uses it.
 static void list_variables(cw_checker *c)
 {
-    CW_EACH (variable, c->outer_variables) {
+    cw_variable_list waiting = c->outer_variables;
+    c->outer_variables = (cw_variable_list){0};
+    CW_EACH (variable, waiting) {
         bool is_writable = variable->storage == CW_STORAGE_DEVICE || variable->storage == CW_STORAGE_CONSTANT;
         if (is_writable && !cw_attempt(c, resolve_variable, variable)) {
             CW_PUSH(c->arena, c->program->variables, variable);
@@ -175,8 +177,11 @@ cw_program *cw_check(cw_unit *unit, cw_syntax *syntax)
         choose_requested(c);
     else
         choose_defaults(c);
-    list_variables(c);
-    cw_check_reached(c);
+    // A body may add instances of variable templates, whose values may reach more functions.
+    do {
+        list_variables(c);
+        cw_check_reached(c);
+    } while (c->outer_variables.count);
     cw_settle_reliances(c);
     c->program->roots = root->uses;
     return c->program;

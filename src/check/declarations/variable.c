@@ -301,6 +301,8 @@ static cw_node *bind_tuple_element(cw_checker *c, const cw_token *name, cw_varia
                     .has_arguments = true,
                     .arguments = {&argument, 1, 1}};
     cw_call call = {.at = name, .name = get.name, .named = &get, .object = cw_variable_value(c, name, whole)};
+    if (whole->entity.type->kind != CW_TYPE_REFERENCE)
+        call.object->category = CW_XVALUE;
     call.candidates = cw_lookup_in(c, call.object->type->record->check->scope, get.name, CW_SEEK_ANY);
     if (!call.candidates.count) {
         call.arguments = cw_one_node(c, call.object);
@@ -309,8 +311,8 @@ static cw_node *bind_tuple_element(cw_checker *c, const cw_token *name, cw_varia
     }
     cw_node *element = cw_call_function(c, name, cw_require_overload(c, &call), call.object, call.arguments);
     cw_declarator declarator = {.named = {.at = name, .name = name->name}};
-    declarator.type =
-        element->category == CW_LVALUE ? cw_reference_to(c, element->type, CW_TYPE_REFERENCE) : element->type;
+    declarator.type = cw_reference_to(
+        c, element->type, element->category == CW_LVALUE ? CW_TYPE_REFERENCE : CW_TYPE_RVALUE_REFERENCE);
     cw_node *declaration = cw_declare_local(c, &declarator, element);
     declaration->variable->check->element_type =
         tuple_element(c, name, cw_referent(whole->entity.type), argument);

@@ -303,6 +303,8 @@ cw_variable *cw_variable_instance(cw_checker *c, const cw_token *at, cw_template
     variable->entity.declarations = chosen.declarations;
     CW_PUSH(c->arena, c->site.run->entities, &variable->entity);
     cw_add_instance(c, template, arguments, &variable->entity);
+    if (!variable->entity.is_builtin)
+        CW_PUSH(c->arena, c->outer_variables, variable);
     c->instance_depth--;
     c->site = site;
     return variable;
