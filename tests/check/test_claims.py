@@ -1,0 +1,35 @@
+"""The checker against C++'s rules. Each .cu file here is a list of claims: see claims.h."""
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from harness import need_program
+
+HERE = Path(__file__).parent
+each_file = pytest.mark.parametrize("source", sorted(HERE.glob("*.cu")), ids=lambda path: path.stem)
+
+
+@each_file
+def test_claims_hold_here_as_on_the_host(work, source):
+    program = work.folder / "host"
+    subprocess.run([need_program("g++"), "-std=c++17", "-w", "-D__device__=", "-D__global__=", "-D__constant__=",
+                    "-include", source, HERE / "host.cpp", "-o", program], check=True)
+    tried, *failures = map(int, subprocess.check_output([program]).split())
+    assert tried > 0 and failures == [0]
+    for device in ("cpu", "opencl"):
+        r = work.run(source, device, "--threads", 1, r="zeros:64")["r"]
+        assert (r[0], list(r[2:2 + r[1]])) == (tried, []), device
+
+
+@each_file
+def test_claims_compile(work, source, compiler):
+    work.compile(source, compiler)
+
+
+def test_untranslatable_code_is_no_failed_substitution(work):
+    source = """struct S { __device__ void f(); };
+                template <class T> __device__ int has(decltype(&T::f)) { return 1; }
+                template <class T> __device__ int has(...) { return 0; }
+                __global__ void k(int *r) { *r = has<S>(0); }"""
+    assert work.refusal(source, "opencl") == [(2, "a pointer to a member has no translation for opencl")]
