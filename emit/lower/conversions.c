@@ -30,6 +30,42 @@ cw_node *cw_fold_doubles(cw_body *body, const cw_node *node)
     return has_double ? fold(body, node) : NULL;
 }
 
+typedef struct call_search {
+    cw_lowering *lowering;
+    bool is_recursive;
+} call_search;
+
+static bool leads_to_recursion(cw_lowering *lowering, const cw_function *function);
+
+static bool note_call(void *argument, cw_node *node)
+{
+    call_search *search = argument;
+    if ((node->kind == CW_NODE_CALL || node->kind == CW_NODE_CONSTRUCT) && node->function)
+        search->is_recursive |= leads_to_recursion(search->lowering, node->function);
+    return !search->is_recursive;
+}
+
+static bool leads_to_recursion(cw_lowering *lowering, const cw_function *function)
+{
+    bool *answer = cw_map_get(&lowering->recursive, function);
+    if (answer)
+        return *answer;
+    answer = CW_NEW(&lowering->unit->arena, bool);
+    *answer = true; // for whatever meets it again on the way
+    cw_map_put(&lowering->unit->arena, &lowering->recursive, function, answer);
+    call_search search = {lowering, false};
+    cw_walk(lowering->unit, function->body, note_call, &search);
+    return *answer = search.is_recursive;
+}
+
+// `factorial(5)` needs no recursion at run time.
+cw_node *cw_fold_recursion(cw_body *body, const cw_node *node)
+{
+    bool is_candidate = node->kind == CW_NODE_CALL && node->function && node->function->is_constexpr &&
+                        cw_is_arithmetic(cw_underlying(node->type));
+    return is_candidate && leads_to_recursion(body->lowering, node->function) ? fold(body, node) : NULL;
+}
+
 // CUDA saturates at 32 or 64 bits, and then cuts the result down to a narrower type.
 static cw_node *saturate(cw_body *body, const cw_type *type, cw_node *value)
 {

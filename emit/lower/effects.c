@@ -223,6 +223,8 @@ static bool find_quiet(cw_body *body, const cw_node *node)
     case CW_NODE_STATEMENTS: return false;
     case CW_NODE_CALL:
     case CW_NODE_CONSTRUCT:
+        if (cw_fold_recursion(body, node))
+            return true;
         if (!is_quiet_call(body, node))
             return false;
         break;

@@ -162,6 +162,7 @@ static cw_node *lower_sizeof(cw_body *body, const cw_node *node)
 static cw_node *lower_value(cw_body *body, const cw_node *node)
 {
     cw_node *plain = cw_fold_doubles(body, node);
+    plain = plain ? plain : cw_fold_recursion(body, node);
     if (plain)
         return plain;
     switch (node->kind) {

@@ -20,6 +20,7 @@ typedef struct cw_lowering {
     cw_map effects;   // from a plain node to its cw_effects
     cw_map quiet;     // from a checker's node to itself if it writes nothing, or else to the lowering
     cw_map numbers;   // from a function to the INTEGER that stands for its address
+    cw_map recursive; // from a function to whether it reaches one that calls itself
     struct cw_pointer_survey *pointer_survey;
     bool has_all_records;
 } cw_lowering;
@@ -212,7 +213,8 @@ cw_node *cw_select_field(cw_body *body, cw_node *object, const cw_record *record
 // conversions.c
 cw_node *cw_lower_cast(cw_body *body, const cw_node *cast);
 cw_node *cw_lower_conversion(cw_body *body, const cw_type *type, cw_node *value);
-cw_node *cw_fold_doubles(cw_body *body, const cw_node *node); // NULL unless that removes a double
+cw_node *cw_fold_doubles(cw_body *body, const cw_node *node);   // NULL unless that removes a double
+cw_node *cw_fold_recursion(cw_body *body, const cw_node *node); // NULL unless that removes a recursive call
 
 // assignments.c
 typedef enum cw_use { CW_USE_NOTHING, CW_USE_VALUE, CW_USE_PLACE } cw_use;

@@ -47,6 +47,7 @@ __device__ const int &smaller(const int &a, const int &b) { return b < a ? b : a
 __device__ int first_even(const int *p) { for (;; p++) if (*p % 2 == 0) return *p; }
 __device__ void bump_then_read(int &a, const int &b, Log log) { a++; log(b); }
 __device__ int early(int v) { return 1 + ({ if (v) return -1; 2; }); }
+constexpr __device__ long factorial(int n) { return n ? n * factorial(n - 1) : 1; }
 
 __global__ void test(long long *words, int one)
 {
@@ -55,7 +56,7 @@ __global__ void test(long long *words, int one)
     copy_four(to, from, 2 + one);
     SWAP(to[0], to[2]);
     log.all(to[0], to[2], to[3], entered<0>(one), entered<0>(2), LARGER(LARGER(one, 4), to[1]), first_even(from));
-    log.all(early(one), early(0));
+    log.all(early(one), early(0), smaller(one, factorial(3)), one * factorial(15));
 
     Point points[3] = {{5}, {6, 7}}, copy = ORIGIN;
     const Point *origin = &ORIGIN;
