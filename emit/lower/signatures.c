@@ -4,7 +4,7 @@
 //     int fold(const int *p, Plus op)                ->   int fold(const int *p)
 #include "emit/lower/lowering.h"
 
-enum { MAX_COPIED_BYTES = 64 };
+enum { MAX_COPIED_BYTES = 64, MAX_COPIED_SELF_BYTES = 16 };
 
 typedef struct usage {
     int count;
@@ -112,16 +112,18 @@ static cw_node *remove_needless(void *argument, cw_node *node)
     return node;
 }
 
-static bool can_be_copied(const cw_instance *instance, const cw_type *type, const usage *uses)
+static bool can_be_copied(const cw_instance *instance, int index, const usage *uses)
 {
-    if (!cw_is_reference(type) || instance->writes_anywhere || instance->written_parameters ||
+    const cw_type *type = instance->source->parameters.items[index]->entity.type;
+    bool is_self = instance->source->is_method && index == 0;
+    if ((!is_self && !cw_is_reference(type)) || instance->writes_anywhere || instance->written_parameters ||
         uses->count != uses->read_through)
         return false;
     type = type->base;
     bool is_whole =
         type->kind == CW_TYPE_RECORD && type->record->is_complete && type->record->is_trivially_copyable;
     return (cw_is_scalar(type) || is_whole) && !(type->qualifiers & CW_VOLATILE) &&
-           cw_size_of(type) <= MAX_COPIED_BYTES;
+           cw_size_of(type) <= (is_self ? MAX_COPIED_SELF_BYTES : MAX_COPIED_BYTES);
 }
 
 static cw_node *use_copy(void *state, cw_node *node)
@@ -148,7 +150,7 @@ static bool simplify_parameters(simplifier *state)
         usage *uses = usage_of(state, plain);
         if (*passing == CW_PASS_AS_IS && !uses->count && holds_no_data(source->entity.type))
             *passing = CW_PASS_NOTHING;
-        if (*passing == CW_PASS_AS_IS && can_be_copied(instance, source->entity.type, uses)) {
+        if (*passing == CW_PASS_AS_IS && can_be_copied(instance, source_index, uses)) {
             *passing = CW_PASS_COPY;
             plain->entity.type = cw_unqualified(unit, plain->entity.type->base);
             has_copies = uses->becomes_pointee = true;

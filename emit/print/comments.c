@@ -138,10 +138,14 @@ void cw_print_comments_before(cw_printer *p, const cw_token *token)
         print_lines(p, text);
 }
 
-void cw_print_paragraph_above(cw_printer *p, const cw_token *token)
+void cw_print_comment_of_macro(cw_printer *p, const cw_token *definition)
 {
-    if (!token || !token->leading_length || token->file->is_builtin)
-        return;
+    if (definition && definition->leading_length && !definition->file->is_builtin)
+        print_lines(p, leading_of(definition));
+}
+
+static void print_paragraph_above(cw_printer *p, const cw_token *token)
+{
     span text = leading_of(token);
     text.start += cw_last_paragraph(token);
     if (line_end(leading_of(token)) < text.end)
@@ -158,7 +162,7 @@ void cw_print_comment_above_declaration(cw_printer *p, const cw_entity *entity)
             continue;
         // Once is enough for all instances and copies.
         if (!cw_map_get(&p->explained, first))
-            cw_print_paragraph_above(p, first);
+            print_paragraph_above(p, first);
         cw_map_put(p->arena, &p->explained, first, p);
         break;
     }

@@ -104,7 +104,7 @@ static cw_symbol *define(cw_printer *p, const cw_node *value, const cw_entity *e
         if (entity)
             cw_print_comment_above_declaration(p, entity);
         else
-            cw_print_paragraph_above(p, use->definition);
+            cw_print_comment_of_macro(p, use->definition);
         cw_put(p, "#define ");
         cw_put_symbol(p, symbol);
         cw_putf(p, " %s", body);

@@ -103,15 +103,17 @@ static void print_contents(cw_printer *p, const cw_node *block)
     close_scope(p, outer);
 }
 
+static bool has_lines_above(const cw_printer *p, const cw_node *statement)
+{
+    return cw_has_comment_before(statement->first) || statement->unroll ||
+           cw_map_get(&p->module->comments, statement) || cw_map_get(&p->module->pragmas, statement);
+}
+
 static const cw_node *only_statement(const cw_printer *p, const cw_node *block)
 {
     if (block->list.count != 1 || has_braces_in_source(block) || cw_map_get(&p->module->heads, block))
         return NULL;
-    const cw_node *statement = block->list.items[0];
-    bool has_lines_above = cw_has_comment_before(statement->first) || statement->unroll ||
-                           cw_map_get(&p->module->comments, statement) ||
-                           cw_map_get(&p->module->pragmas, statement);
-    return has_lines_above ? NULL : statement;
+    return has_lines_above(p, block->list.items[0]) ? NULL : block->list.items[0];
 }
 
 static bool needs_braces(const cw_printer *p, const cw_node *block, bool is_before_else)
@@ -264,7 +266,8 @@ static void put_label(cw_printer *p, const cw_entity *label)
     cw_put(p, name);
 }
 
-static void print_label(cw_printer *p, const cw_node *label, const cw_node *next)
+// Returns whether it printed the next statement too, which it does for `case 1: { ... }`.
+static bool print_label(cw_printer *p, const cw_node *label, const cw_node *next)
 {
     size_t start = p->draft.length;
     if (label->kind == CW_NODE_LABEL) {
@@ -280,9 +283,14 @@ static void print_label(cw_printer *p, const cw_node *label, const cw_node *next
     }
     // In C a label needs a statement, and a declaration is none.
     cw_put(p, !next || next->kind == CW_NODE_DECLARE ? ":;" : ":");
+    bool has_block =
+        next && next->kind == CW_NODE_BLOCK && label->kind != CW_NODE_LABEL && !has_lines_above(p, next);
     p->indent--;
+    if (has_block)
+        print_body(p, start, label->at, next, true);
     cw_add_line(p, start, label->at);
     p->indent++;
+    return has_block;
 }
 
 static void put_jump(cw_printer *p, const cw_node *jump)
@@ -319,7 +327,7 @@ static int print_statement(cw_printer *p, const cw_node_list *list, int index)
 
     size_t start = p->draft.length;
     if (is_label(statement)) {
-        print_label(p, statement, statement_at(list, index));
+        index += print_label(p, statement, statement_at(list, index));
     } else if (statement->kind == CW_NODE_IF) {
         print_if(p, statement);
     } else if (statement->kind == CW_NODE_FOR || statement->kind == CW_NODE_WHILE ||
