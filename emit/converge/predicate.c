@@ -101,13 +101,14 @@ static void admit(predicator *p, const cw_node *owner, const cw_node *arrives)
     }
 }
 
-static cw_variable *ask_whether_any(predicator *p, const cw_token *at, cw_variable *flag)
+// Whether any thread of the block has the flag set.
+static cw_node *new_vote(const predicator *p, const cw_token *at, cw_variable *flag)
 {
     const cw_type *type = cw_basic_type(CW_TYPE_BOOL);
     cw_function *any =
         cw_c_require(p->uniformity->module, at, "__cw_any_in_block", (cw_type_list){&type, 1, 1});
     cw_node_list arguments = CW_NODES(p->unit, cw_new_use(p->unit, at, flag));
-    return new_flag(p, "any_active", cw_c_new_call(p->unit, at, any, arguments));
+    return cw_c_new_call(p->unit, at, any, arguments);
 }
 
 static const char *describe_cause(const predicator *p, const cw_node *node)
@@ -439,30 +440,32 @@ static void add_round(predicator *p, cw_node *loop, bool moves_step)
     }
 }
 
-static void add_exit_vote(predicator *p, const cw_node *loop, cw_variable *looping)
+static void add_loop_test(predicator *p, const cw_node *loop, cw_variable *looping)
 {
     const cw_node *condition = loop->condition;
-    if (condition && !(condition->kind == CW_NODE_INTEGER && condition->integer))
-        cw_sequence_add(p->out, NULL, set(p, loop->at, looping, both(p, loop->at, looping, loop->condition)));
-    cw_node *none =
-        cw_c_new_not(p->unit, cw_new_use(p->unit, loop->at, ask_whether_any(p, loop->at, looping)));
-    cw_node_list leave = CW_NODES(p->unit, cw_new_node(p->unit, CW_NODE_BREAK, loop->at, NULL));
-    cw_sequence_add(p->out, NULL, cw_c_new_if(p->unit, none, leave, (cw_node_list){0}));
+    if (condition && !(condition->kind == CW_NODE_INTEGER && condition->integer)) {
+        cw_node *goes_on = both(p, loop->at, looping, cw_copy_tree(p->unit, condition));
+        cw_sequence_add(p->out, NULL, set(p, loop->at, looping, goes_on));
+    }
 }
 
-// Threads leave at different times, so all go round until the last has left.
+// Threads leave at different times, so all go round until the last has left. The first round needs no vote,
+// since it does nothing if no thread is active.
 static void rebuild_voted_loop(predicator *p, cw_node *loop)
 {
+    cw_variable *looping = p->flags->flag;
+    if (loop->kind != CW_NODE_DO)
+        add_loop_test(p, loop, looping);
+    cw_variable *any = new_flag(p, "any_looping", truth(p, loop->at, true));
+
     cw_sequence list;
     cw_sequence *outer = open_list(p, &list);
-    if (loop->kind != CW_NODE_DO)
-        add_exit_vote(p, loop, p->flags->flag);
     add_round(p, loop, true);
-    if (loop->kind == CW_NODE_DO)
-        add_exit_vote(p, loop, p->flags->flag);
+    add_loop_test(p, loop, looping);
+    cw_sequence_add(p->out, NULL, set(p, loop->at, any, new_vote(p, loop->at, looping)));
     loop->body = close_list(p, outer, loop->body);
-    loop->condition = loop->start ? NULL : truth(p, loop->at, true);
-    loop->kind = loop->start ? CW_NODE_FOR : CW_NODE_WHILE;
+    loop->condition = cw_new_use(p->unit, loop->at, any);
+    loop->kind = CW_NODE_DO;
     loop->unroll = 0;
 }
 
@@ -486,8 +489,9 @@ static void add_loop(predicator *p, cw_node *loop)
     bool has_uniform_head =
         facts->has_uniform_condition && is_for_all(p, loop->start) && is_for_all(p, loop->step);
     bool is_short = has_uniform_head && cw_is_short_loop(p->unit, loop);
-    if (loop->start &&
-        (!is_for_all(p, loop->start) || (loop->start->kind == CW_NODE_DECLARE && !loop->start->operand))) {
+    bool is_voted = facts->needs_flag && !is_short;
+    if (loop->start && (is_voted || !is_for_all(p, loop->start) ||
+                        (loop->start->kind == CW_NODE_DECLARE && !loop->start->operand))) {
         add_statement(p, loop->start);
         loop->start = NULL;
     }
@@ -499,12 +503,14 @@ static void add_loop(predicator *p, cw_node *loop)
         scope.flag = new_flag(p, "looping", both(p, loop->at, guard, NULL));
         p->flags = &scope;
     }
-    if (facts->needs_flag && !is_short) {
+    if (is_voted) {
         rebuild_voted_loop(p, loop);
     } else {
         // With no thread active, the source would not have run the loop, and it might never end.
-        if (guard && !is_short)
-            loop->condition = both(p, loop->at, ask_whether_any(p, loop->at, guard), loop->condition);
+        if (guard && !is_short) {
+            cw_variable *any = new_flag(p, "any_active", new_vote(p, loop->at, guard));
+            loop->condition = both(p, loop->at, any, loop->condition);
+        }
         rebuild_uniform_loop(p, loop, !is_for_all(p, loop->step));
     }
     p->flags = scope.outer;
