@@ -6,7 +6,10 @@
 #include "emit/converge/plan.h"
 #include "emit/converge/probe.h"
 
-// A function as it is called by all threads, or under a flag.
+// Who takes part in a call. Only straightened code has flags on which all threads agree.
+typedef enum callers { ALL, ALL_OR_NONE, SOME, CALLERS_COUNT } callers;
+
+// A function as it is called in one of those ways.
 typedef struct version {
     cw_function *function; // NULL if it is not called that way
     cw_agreement *parameters;
@@ -16,11 +19,11 @@ typedef struct converger {
     cw_unit *unit;
     cw_c_module *module;
     cw_uniformity uniformity;
-    cw_map versions; // from a function to its two, the masked one second
+    cw_map versions; // from a function to one for each kind of callers
     cw_map guards;   // from a call to the flag that it is under
     cw_map flags;    // from a function to its added parameter
-    cw_plan *plan;   // of the function at hand
     cw_function *function;
+    bool straightens;
 } converger;
 
 bool cw_is_barrier(const cw_function *function)
@@ -54,29 +57,24 @@ static cw_function *new_masked_copy(converger *c, const cw_function *function)
     return copy;
 }
 
-static version *version_of(converger *c, cw_function *function, bool is_masked)
+static version *version_of(converger *c, cw_function *function, callers way)
 {
-    version *pair = cw_map_get(&c->versions, function);
-    if (!pair) {
-        pair = CW_NEW_ARRAY(&c->unit->arena, version, 2);
-        cw_map_put(&c->unit->arena, &c->versions, function, pair);
+    version *versions = cw_map_get(&c->versions, function);
+    if (!versions) {
+        versions = CW_NEW_ARRAY(&c->unit->arena, version, CALLERS_COUNT);
+        cw_map_put(&c->unit->arena, &c->versions, function, versions);
     }
-    version *found = &pair[is_masked];
+    version *found = &versions[way];
     if (!found->function) {
-        found->function = is_masked ? new_masked_copy(c, function) : function;
+        found->function = way == ALL ? function : new_masked_copy(c, function);
         found->parameters = CW_NEW_ARRAY(&c->unit->arena, cw_agreement, function->parameters.count + 1);
     }
     return found;
 }
 
-typedef struct call_site {
-    cw_node *call;
-    const cw_facts *facts;
-} call_site;
-
 typedef struct call_search {
     const converger *converger;
-    CW_LIST(call_site) sites;
+    cw_node_list statements, calls;
 } call_search;
 
 static bool find_call(void *state, cw_node *node)
@@ -84,32 +82,49 @@ static bool find_call(void *state, cw_node *node)
     call_search *search = state;
     const converger *c = search->converger;
     cw_node *call = cw_synchronizing_call(c->module, node);
-    if (call && call->function->body && !is_collective(call->function))
-        CW_PUSH(&c->unit->arena, search->sites, (call_site){call, cw_facts_of(c->plan, node)});
+    if (call && call->function->body && !is_collective(call->function)) {
+        CW_PUSH(&c->unit->arena, search->statements, node);
+        CW_PUSH(&c->unit->arena, search->calls, call);
+    }
     return !node->type;
 }
 
-static void converge_version(converger *c, const version *own, bool is_masked)
+static void converge_version(converger *c, const version *own, callers way)
 {
-    c->plan = cw_plan_function(&c->uniformity, own->function, own->parameters, is_masked);
+    cw_plan *branching = cw_plan_function(&c->uniformity, own->function, own->parameters, way == SOME);
+    cw_plan *plan = c->straightens ? cw_plan_straight(&c->uniformity, branching, way != ALL) : branching;
     call_search search = {.converger = c};
     cw_walk(c->unit, own->function->body, find_call, &search);
-    if (c->plan->needs_predication)
-        cw_predicate(&c->uniformity, c->plan, is_masked ? flag_parameter(c, own->function) : NULL,
-                     &c->guards);
+    if (plan->needs_predication)
+        cw_predicate(&c->uniformity, plan, way == ALL ? NULL : flag_parameter(c, own->function), &c->guards);
 
-    CW_EACH (site, search.sites) {
-        version *callee = version_of(c, site.call->function, site.facts->is_guarded);
-        site.call->function = callee->function;
-        for (int i = 0; i < site.call->list.count; i++)
-            if (site.facts->arguments[i] > callee->parameters[i])
-                callee->parameters[i] = site.facts->arguments[i];
+    CW_EACH (call, search.calls) {
+        const cw_node *statement = search.statements.items[call_index];
+        const cw_facts *facts = cw_facts_of(branching, statement);
+        callers inner = facts->is_guarded ? SOME : cw_facts_of(plan, statement)->is_guarded ? ALL_OR_NONE : ALL;
+        version *callee = version_of(c, call->function, inner);
+        call->function = callee->function;
+        for (int i = 0; i < call->list.count; i++)
+            if (facts->arguments[i] > callee->parameters[i])
+                callee->parameters[i] = facts->arguments[i];
     }
+}
+
+// Jumps that cannot become flags are left to the device's compiler, and then so are the rest.
+static bool can_straighten(converger *c)
+{
+    CW_EACH (function, c->module->functions) {
+        if (!cw_synchronizes(c->module, function) || is_collective(function))
+            continue;
+        if (cw_plan_function(&c->uniformity, function, NULL, true)->stray_jump)
+            return false;
+    }
+    return true;
 }
 
 static void start_from_kernel(converger *c, cw_function *kernel)
 {
-    version *start = version_of(c, kernel, false);
+    version *start = version_of(c, kernel, ALL);
     CW_EACH (parameter, kernel->parameters)
         if (cw_is_written_through(&c->uniformity.effects, kernel, parameter))
             start->parameters[parameter_index] = CW_UNSTABLE;
@@ -175,14 +190,16 @@ void cw_converge(cw_c_module *module)
         if (cw_synchronizes(module, kernel->function))
             start_from_kernel(&c, kernel->function);
 
-    for (int i = module->functions.count - 1; i >= 0; i--) {
-        const version *pair = cw_map_get(&c.versions, module->functions.items[i]);
-        for (int is_masked = 0; pair && is_masked < 2; is_masked++)
-            if (pair[is_masked].function)
-                converge_version(&c, &pair[is_masked], is_masked);
-    }
-    if (!c.plan)
+    if (c.versions.count == 0)
         return;
+    c.straightens = !(unit->profile.capabilities & CW_HAS_BRANCHED_BARRIERS) && can_straighten(&c);
+
+    for (int i = module->functions.count - 1; i >= 0; i--) {
+        const version *versions = cw_map_get(&c.versions, module->functions.items[i]);
+        for (callers way = ALL; versions && way < CALLERS_COUNT; way++)
+            if (versions[way].function)
+                converge_version(&c, &versions[way], way);
+    }
 
     cw_c_collect(module);
     CW_EACH (function, module->functions) {

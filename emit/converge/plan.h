@@ -51,9 +51,11 @@ typedef struct cw_plan {
     bool has_gotos;
 
     bool is_masked; // the function is called under a flag
+    // NULL, or the plan that would do if uniform jumps could skip barriers. In this one no jump does.
+    const struct cw_plan *branching;
     bool has_masked_return;
     bool needs_predication;
-    const cw_node *stray_goto; // one that predication cannot honour
+    const cw_node *stray_jump; // a goto or case label that predication cannot honour
     cw_agreement result;
 } cw_plan;
 
@@ -73,9 +75,11 @@ cw_node *cw_synchronizing_call(const cw_c_module *module, const cw_node *stateme
 // uniformity.c
 cw_plan *cw_plan_function(cw_uniformity *uniformity, cw_function *function, const cw_agreement *parameters,
                           bool is_masked);
+cw_plan *cw_plan_straight(cw_uniformity *uniformity, const cw_plan *branching, bool is_masked);
 
 // trips.c: whether a loop with a uniform condition ends after a few rounds, even if no thread is active.
 bool cw_is_short_loop(cw_unit *unit, cw_node *loop);
+bool cw_has_fixed_rounds(cw_unit *unit, cw_node *loop); // a short one whose compiler can count them
 
 // predicate.c: carries the plan out. `active` is the flag of a masked function. Each synchronising call that
 // ends up under a flag is entered in `guards`, with that flag.

@@ -115,6 +115,9 @@ static const char *describe_cause(const predicator *p, const cw_node *node)
 {
     const cw_facts *facts = facts_of(p, node);
     const cw_node *cause = facts->cause;
+    const cw_facts *branching = p->plan->branching ? cw_facts_of(p->plan->branching, node) : facts;
+    if (!branching->needs_flag)
+        return "this device's compiler is not trusted with a jump past one";
     if (facts->has_uniform_condition)
         return facts->is_guarded ? "only some threads may reach it" : "some threads may jump out of it";
     if (!cause)
@@ -388,21 +391,8 @@ static void add_case(predicator *p, cw_node *node)
     admit(p, owner, both(p, node->at, p->open_switch.entered, matches));
 }
 
-static bool refuse_nested_case(void *state, cw_node *node)
-{
-    if (node->kind == CW_NODE_CASE || node->kind == CW_NODE_DEFAULT)
-        cw_fail(state, node->at,
-                "a case label inside another statement cannot be predicated; this switch holds "
-                "a barrier or warp function, and threads may part around it");
-    return node->kind != CW_NODE_SWITCH && !node->type;
-}
-
 static void add_switch(predicator *p, cw_node *node)
 {
-    CW_EACH (statement, node->body->list)
-        if (statement->kind != CW_NODE_CASE && statement->kind != CW_NODE_DEFAULT)
-            cw_walk(p->unit, statement, refuse_nested_case, p->unit);
-
     open_switch outer = p->open_switch;
     if (facts_of(p, node)->needs_flag) {
         explain(p, node, "switch");
@@ -449,6 +439,20 @@ static void add_loop_test(predicator *p, const cw_node *loop, cw_variable *loopi
     }
 }
 
+// Whether all threads leave the loop together, and it has a flag only so that no jump skips its barriers.
+static bool is_only_straightened(const predicator *p, const cw_node *loop)
+{
+    const cw_facts *facts = p->plan->branching ? cw_facts_of(p->plan->branching, loop) : NULL;
+    return facts && !facts->is_guarded && !facts->is_split;
+}
+
+// A barrier at the edge of a loop keeps a compiler from merging its exit with the branches beside it.
+static void add_edge(predicator *p, const cw_token *at)
+{
+    cw_function *barrier = cw_c_require(p->uniformity->module, at, "__syncthreads", (cw_type_list){0});
+    cw_sequence_add(p->out, NULL, cw_new_statement(p->unit, cw_c_new_call(p->unit, at, barrier, (cw_node_list){0})));
+}
+
 // Threads leave at different times, so all go round until the last has left. The first round needs no vote,
 // since it does nothing if no thread is active.
 static void rebuild_voted_loop(predicator *p, cw_node *loop)
@@ -456,13 +460,16 @@ static void rebuild_voted_loop(predicator *p, cw_node *loop)
     cw_variable *looping = p->flags->flag;
     if (loop->kind != CW_NODE_DO)
         add_loop_test(p, loop, looping);
-    cw_variable *any = new_flag(p, "any_looping", truth(p, loop->at, true));
+    cw_variable *any = is_only_straightened(p, loop) ? looping : new_flag(p, "any_looping", truth(p, loop->at, true));
 
     cw_sequence list;
     cw_sequence *outer = open_list(p, &list);
     add_round(p, loop, true);
     add_loop_test(p, loop, looping);
-    cw_sequence_add(p->out, NULL, set(p, loop->at, any, new_vote(p, loop->at, looping)));
+    if (any == looping)
+        add_edge(p, loop->at);
+    else
+        cw_sequence_add(p->out, NULL, set(p, loop->at, any, new_vote(p, loop->at, looping)));
     loop->body = close_list(p, outer, loop->body);
     loop->condition = cw_new_use(p->unit, loop->at, any);
     loop->kind = CW_NODE_DO;
@@ -515,6 +522,8 @@ static void add_loop(predicator *p, cw_node *loop)
     }
     p->flags = scope.outer;
     cw_sequence_add(p->out, NULL, loop);
+    if (facts->needs_flag && is_short && !cw_has_fixed_rounds(p->unit, loop))
+        add_edge(p, loop->at);
 }
 
 // Functions
@@ -557,17 +566,25 @@ static void add_statement(predicator *p, cw_node *node)
     }
 }
 
+static void refuse_stray_jump(cw_unit *unit, const cw_node *jump)
+{
+    if (jump->kind != CW_NODE_GOTO)
+        cw_fail(unit, jump->at,
+                "a case label inside another statement cannot be predicated; this switch holds "
+                "a barrier or warp function, and threads may part around it");
+    cw_fail(unit, jump->at,
+            "this goto leads backwards or into another statement, near a barrier or warp function that only "
+            "some threads reach; on %s that needs a loop or an if instead",
+            unit->profile.target->name);
+}
+
 void cw_predicate(cw_uniformity *uniformity, cw_plan *plan, cw_variable *active, cw_map *guards)
 {
     cw_unit *unit = plan->unit;
     cw_function *function = plan->function;
     const cw_token *at = function->body->at;
-    if (plan->stray_goto)
-        cw_fail(
-            unit, plan->stray_goto->at,
-            "this goto leads backwards or into another statement, near a barrier or warp function that only "
-            "some threads reach; on %s that needs a loop or an if instead",
-            unit->profile.target->name);
+    if (plan->stray_jump)
+        refuse_stray_jump(unit, plan->stray_jump);
 
     predicator p = {.unit = unit, .uniformity = uniformity, .plan = plan, .guards = guards};
     cw_sequence list;

@@ -76,7 +76,7 @@ static bool evaluate(cw_probe *probe, const cw_node *node, int64_t *value);
 static bool evaluate_index(const cw_probe *probe, const cw_node *node, int64_t *value)
 {
     switch (node->index) {
-    case CW_BLOCK_DIM: *value = node->axis == 0 ? CW_PROBED_THREADS : 1; return true;
+    case CW_BLOCK_DIM: *value = node->axis == 0 ? CW_PROBED_THREADS : 1; return !probe->has_any_size;
     case CW_THREAD_IDX: *value = node->axis == 0 ? probe->thread : 0; break;
     case CW_BLOCK_IDX: *value = 0; break;
     default: return false;

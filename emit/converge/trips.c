@@ -37,7 +37,7 @@ static bool find_first_count(cw_probe *probe, const cw_node *loop, const cw_vari
 
     // One that is halved until it is small ends soon, wherever it starts.
     probe->count = INT32_MAX;
-    return step->kind == CW_NODE_COMPOUND &&
+    return !probe->has_any_size && step->kind == CW_NODE_COMPOUND &&
            (step->op == CW_TOKEN_SLASH || step->op == CW_TOKEN_SHIFT_RIGHT) &&
            (loop->condition->op == CW_TOKEN_GREATER || loop->condition->op == CW_TOKEN_GREATER_EQUAL);
 }
@@ -65,16 +65,15 @@ static bool is_ordering(const cw_node *condition)
                                                  op == CW_TOKEN_GREATER || op == CW_TOKEN_GREATER_EQUAL);
 }
 
-bool cw_is_short_loop(cw_unit *unit, cw_node *loop)
+static bool ends_soon(cw_probe probe, cw_node *loop)
 {
     if (loop->kind != CW_NODE_FOR || !loop->condition || !loop->step || !is_ordering(loop->condition))
         return false;
     change_search search = {changed_variable(loop->step), false};
     if (!search.counter || !cw_is_integer(search.counter->entity.type))
         return false;
-    cw_walk(unit, loop->body, find_change, &search);
+    cw_walk(probe.unit, loop->body, find_change, &search);
 
-    cw_probe probe = {.unit = unit, .thread = -1};
     if (search.is_found || !find_first_count(&probe, loop, search.counter))
         return false;
     probe.counter = search.counter;
@@ -88,4 +87,14 @@ bool cw_is_short_loop(cw_unit *unit, cw_node *loop)
             return false;
     }
     return false;
+}
+
+bool cw_is_short_loop(cw_unit *unit, cw_node *loop)
+{
+    return ends_soon((cw_probe){.unit = unit, .thread = -1}, loop);
+}
+
+bool cw_has_fixed_rounds(cw_unit *unit, cw_node *loop)
+{
+    return ends_soon((cw_probe){.unit = unit, .thread = -1, .has_any_size = true}, loop);
 }

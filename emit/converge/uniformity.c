@@ -7,6 +7,7 @@
 // threads come along anyway, so they can do a harmless assignment too, if they have no further use for the
 // variable. That keeps the counter of `if (warp == 0) for (int d = 16; d > 0; d /= 2) ...` uniform.
 #include "emit/converge/analysis.h"
+#include "emit/converge/probe.h"
 
 enum { MAX_PRECISE_PASSES = 12 };
 
@@ -91,6 +92,18 @@ static void visit_expression(cw_analysis *a, cw_node *statement, const cw_node *
 
 // Branches and loops
 
+// Whether a plan in which no jump skips a barrier has to take this construct apart, whatever its condition.
+static bool must_straighten(const cw_analysis *a, cw_node *node)
+{
+    if (!a->plan->branching || !cw_holds_barrier(a->plan, node))
+        return false;
+    if (cw_is_loop(node))
+        return !cw_has_fixed_rounds(a->plan->unit, node);
+    int64_t value = 0;
+    cw_probe probe = {.unit = a->plan->unit, .thread = -1, .has_any_size = true};
+    return node->kind == CW_NODE_SWITCH || !cw_probe_value(&probe, node->condition, &value);
+}
+
 static void visit_condition(cw_analysis *a, cw_node *node)
 {
     cw_facts *facts = cw_facts_of(a->plan, node);
@@ -99,6 +112,7 @@ static void visit_condition(cw_analysis *a, cw_node *node)
         !node->condition ||
         (cw_agreement_on(a, node->condition) != CW_VARYING &&
          (!cw_is_under_flag(a) || cw_is_harmless(&a->uniformity->effects, node->condition)));
+    facts->has_uniform_condition &= !must_straighten(a, node);
     facts->cause = a->cause;
 }
 
@@ -137,12 +151,14 @@ static void visit_switch(cw_analysis *a, cw_node *node)
     cw_leave_region(a);
 }
 
-static void visit_case(cw_analysis *a)
+static void visit_case(cw_analysis *a, const cw_node *node)
 {
     const cw_region_scope *scope = a->scope;
     while (!scope->node || scope->node->kind != CW_NODE_SWITCH)
         scope = scope->outer;
     cw_join_since(a, scope->first_change);
+    if (cw_facts_of(a->plan, node)->parent != scope->node->body && cw_holds_barrier(a->plan, scope->node))
+        a->plan->stray_jump = node;
 }
 
 // Remembers the variables that are worse at the end of a round than at its start.
@@ -264,7 +280,7 @@ static bool visit_forward_jump(cw_analysis *a, cw_node *jump, cw_region_scope *t
     facts->target = target->node;
     bool skips = skips_barrier(a, jump, target, end_call);
     if (!facts->is_guarded)
-        facts->is_masked = skips && is_divergent(a, target);
+        facts->is_masked = skips && (a->plan->branching || is_divergent(a, target));
     else
         facts->is_masked = jump->kind == CW_NODE_RETURN ? skips : cw_holds_barrier(a->plan, target->node);
 
@@ -320,7 +336,7 @@ static void visit_irregular_goto(cw_analysis *a, cw_node *node, const cw_node *l
         plan->needs_predication = true;
     else if (is_label_outside)
         return;
-    plan->stray_goto = node;
+    plan->stray_jump = node;
 }
 
 static void visit_goto(cw_analysis *a, cw_node *node)
@@ -370,7 +386,7 @@ static void visit(cw_analysis *a, cw_node *node)
     case CW_NODE_IF: visit_if(a, node); break;
     case CW_NODE_SWITCH: visit_switch(a, node); break;
     case CW_NODE_CASE:
-    case CW_NODE_DEFAULT: visit_case(a); break;
+    case CW_NODE_DEFAULT: visit_case(a, node); break;
     case CW_NODE_LABEL: visit_label(a, facts); break;
     case CW_NODE_GOTO: visit_goto(a, node); break;
     case CW_NODE_BREAK:
@@ -390,15 +406,13 @@ static void run_pass(cw_analysis *a, const cw_agreement *parameters)
     cw_enter_region(a, &scope, NULL);
     scope.is_split = scope.is_flagged = plan->is_masked;
     CW_EACH (parameter, plan->function->parameters)
-        cw_set_agreement(a, cw_track(a, parameter), parameters[parameter_index]);
+        cw_set_agreement(a, cw_track(a, parameter), parameters ? parameters[parameter_index] : CW_VARYING);
     visit(a, plan->function->body);
     cw_leave_region(a);
 }
 
-cw_plan *cw_plan_function(cw_uniformity *uniformity, cw_function *function, const cw_agreement *parameters,
-                          bool is_masked)
+static cw_plan *fill_in(cw_uniformity *uniformity, cw_plan *plan, const cw_agreement *parameters, bool is_masked)
 {
-    cw_plan *plan = cw_outline(uniformity->module, function);
     plan->is_masked = plan->needs_predication = is_masked;
     cw_analysis a = {.uniformity = uniformity, .plan = plan, .needs_pass = true};
     for (int pass = 0; a.needs_pass; pass++) {
@@ -406,4 +420,17 @@ cw_plan *cw_plan_function(cw_uniformity *uniformity, cw_function *function, cons
         run_pass(&a, parameters);
     }
     return plan;
+}
+
+cw_plan *cw_plan_function(cw_uniformity *uniformity, cw_function *function, const cw_agreement *parameters,
+                          bool is_masked)
+{
+    return fill_in(uniformity, cw_outline(uniformity->module, function), parameters, is_masked);
+}
+
+cw_plan *cw_plan_straight(cw_uniformity *uniformity, const cw_plan *branching, bool is_masked)
+{
+    cw_plan *plan = cw_outline(uniformity->module, branching->function);
+    plan->branching = branching;
+    return fill_in(uniformity, plan, NULL, is_masked);
 }

@@ -52,6 +52,7 @@ typedef enum cw_capability {
     CW_HAS_EXACT_DIVIDE = 1 << 2,    // correctly rounded float division and square root
     CW_HAS_SUB_GROUPS = 1 << 3,      // of a size that can be fixed to the warp's, and right in branches
     CW_HAS_SHARED_POINTERS = 1 << 4, // pointers stored in device memory are valid
+    CW_HAS_BRANCHED_BARRIERS = 1 << 5, // its compiler is right and quick with barriers that a jump may skip
 } cw_capability;
 
 // How OpenCL reaches the scope of __threadfence.
