@@ -522,7 +522,7 @@ static void add_loop(predicator *p, cw_node *loop)
     }
     p->flags = scope.outer;
     cw_sequence_add(p->out, NULL, loop);
-    if (facts->needs_flag && is_short && !cw_has_fixed_rounds(p->unit, loop))
+    if (!is_voted && (facts->needs_flag || p->plan->branching) && !cw_has_fixed_rounds(p->unit, loop))
         add_edge(p, loop->at);
 }
 

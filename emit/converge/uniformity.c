@@ -98,7 +98,7 @@ static bool must_straighten(const cw_analysis *a, cw_node *node)
     if (!a->plan->branching || !cw_holds_barrier(a->plan, node))
         return false;
     if (cw_is_loop(node))
-        return !cw_has_fixed_rounds(a->plan->unit, node);
+        return cw_is_under_flag(a) && !cw_has_fixed_rounds(a->plan->unit, node);
     int64_t value = 0;
     cw_probe probe = {.unit = a->plan->unit, .thread = -1, .has_any_size = true};
     return node->kind == CW_NODE_SWITCH || !cw_probe_value(&probe, node->condition, &value);
@@ -413,7 +413,8 @@ static void run_pass(cw_analysis *a, const cw_agreement *parameters)
 
 static cw_plan *fill_in(cw_uniformity *uniformity, cw_plan *plan, const cw_agreement *parameters, bool is_masked)
 {
-    plan->is_masked = plan->needs_predication = is_masked;
+    plan->is_masked = is_masked;
+    plan->needs_predication = is_masked || plan->branching;
     cw_analysis a = {.uniformity = uniformity, .plan = plan, .needs_pass = true};
     for (int pass = 0; a.needs_pass; pass++) {
         a.is_tangled |= pass == MAX_PRECISE_PASSES;
@@ -428,9 +429,10 @@ cw_plan *cw_plan_function(cw_uniformity *uniformity, cw_function *function, cons
     return fill_in(uniformity, cw_outline(uniformity->module, function), parameters, is_masked);
 }
 
-cw_plan *cw_plan_straight(cw_uniformity *uniformity, const cw_plan *branching, bool is_masked)
+cw_plan *cw_plan_straight(cw_uniformity *uniformity, const cw_plan *branching, const cw_agreement *parameters,
+                          bool is_masked)
 {
     cw_plan *plan = cw_outline(uniformity->module, branching->function);
     plan->branching = branching;
-    return fill_in(uniformity, plan, NULL, is_masked);
+    return fill_in(uniformity, plan, parameters, is_masked);
 }

@@ -36,19 +36,13 @@ EMULATED [[cw::collective]] unsigned __cw_read_lane(unsigned mask, unsigned word
     }
 }
 
-// Leaves each warp's ballot in __cw_warp_votes. It stays there until after the next barrier.
-EMULATED [[cw::collective]] void __cw_collect_votes(bool vote)
+// One bit for each of the words that equals `key`. Inlined at each call, it would triple PoCL's build time.
+EMULATED __noinline__ unsigned long long __cw_find_words(const unsigned *words, unsigned count, unsigned key)
 {
-    unsigned thread = __cw_thread_rank();
-    __cw_lane_words[thread] = vote;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (laneid() == 0) {
-        unsigned long long votes = 0;
-        for (unsigned lane = 0; lane < __cw_warp_lanes(); lane++)
-            votes |= (unsigned long long)__cw_lane_words[thread + lane] << lane;
-        __cw_warp_votes[thread / warpsize] = votes;
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    unsigned long long found = 0;
+    for (unsigned i = 0; i < count; i++)
+        found |= (unsigned long long)(words[i] == key) << i;
+    return found;
 }
 
 EMULATED [[cw::collective]] unsigned long long __cw_vote(unsigned mask, bool predicate)
@@ -56,8 +50,13 @@ EMULATED [[cw::collective]] unsigned long long __cw_vote(unsigned mask, bool pre
     if constexpr (__CW_HAS_SUB_GROUPS__) {
         return __cw_sub_group_vote(predicate);
     } else {
-        __cw_collect_votes(__cw_active() && predicate);
-        return __cw_warp_votes[__cw_thread_rank() / warpsize];
+        unsigned thread = __cw_thread_rank();
+        __cw_lane_words[thread] = __cw_active() && predicate;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (laneid() == 0)
+            __cw_warp_votes[thread / warpsize] = __cw_find_words(__cw_lane_words + thread, __cw_warp_lanes(), 1);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        return __cw_warp_votes[thread / warpsize];
     }
 }
 
@@ -79,9 +78,7 @@ EMULATED [[cw::collective]] unsigned long long __cw_lanes_holding(unsigned mask,
         unsigned thread = __cw_thread_rank();
         __cw_lane_words[thread] = word;
         barrier(CLK_LOCAL_MEM_FENCE);
-        unsigned long long lanes = 0;
-        for (unsigned lane = 0; lane < __cw_warp_lanes(); lane++)
-            lanes |= (unsigned long long)(__cw_lane_words[thread - laneid() + lane] == key) << lane;
+        unsigned long long lanes = __cw_find_words(__cw_lane_words + thread - laneid(), __cw_warp_lanes(), key);
         barrier(CLK_LOCAL_MEM_FENCE);
         return lanes & callers;
     }
@@ -89,10 +86,14 @@ EMULATED [[cw::collective]] unsigned long long __cw_lanes_holding(unsigned mask,
 
 EMULATED [[cw::collective]] [[cw::uniform]] int __cw_count_in_block(bool vote)
 {
-    __cw_collect_votes(vote);
-    int count = 0;
-    for (unsigned warp = 0; warp * warpsize < __cw_block_threads(); warp++)
-        count += __popcll(__cw_warp_votes[warp]);
+    if (__cw_thread_rank() == 0)
+        __cw_block_vote = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (vote)
+        atomicAdd(&__cw_block_vote, 1u);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    int count = __cw_block_vote;
+    barrier(CLK_LOCAL_MEM_FENCE);
     return count;
 }
 
