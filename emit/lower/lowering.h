@@ -135,7 +135,7 @@ bool cw_is_built_in_place(const cw_type *type);
 bool cw_leads_to_function(const cw_type *type); // through pointers and references
 
 // records.c
-cw_plain_record *cw_lower_record(cw_lowering *lowering, const cw_record *record);
+cw_plain_record *cw_lower_record(cw_lowering *lowering, const cw_record *source);
 const cw_plain_field *cw_lower_field(cw_lowering *lowering, const cw_record *record, const cw_field *field);
 bool cw_lends_tail_padding(cw_lowering *lowering, const cw_record *record);
 

@@ -1,8 +1,8 @@
 """Is emitted OpenCL as fast as hand-written OpenCL? Times each NAME.cu in ports/ against its NAME.cl.
 
-Both are built with the same options and launched in turns on the same buffers of the first OpenCL device, timed
-by the driver's own clock. Each figure is the best of its launches. `noise` is the hand-written kernel's second
-build against its first, so it shows how far a ratio can be from 1 by chance.
+Both are built with the same options and launched in turns on the same buffers of the first OpenCL device,
+timed by the driver's own clock. Each figure is the best of its launches. `noise` is the hand-written kernel's
+second build against its first, so it shows how far a ratio can be from 1 by chance.
 """
 import ctypes
 import json
@@ -16,7 +16,8 @@ import harness
 
 PORTS = Path(__file__).with_name("ports")
 ROUNDS = 40
-ALL_DEVICES, DEVICE_NAME, PROFILING, COPY_FROM_HOST, STARTED, ENDED = 0xFFFFFFFF, 0x102B, 2, 1 << 5, 0x1282, 0x1283
+ALL_DEVICES, DEVICE_NAME, PROFILING, COPY_FROM_HOST = 0xFFFFFFFF, 0x102B, 1 << 1, 1 << 5
+STARTED, ENDED = 0x1282, 0x1283
 Argument = np.ndarray | np.generic
 
 
@@ -65,8 +66,8 @@ class Device:
         for index, argument in enumerate(arguments):
             self.call("SetKernelArg", kernel, index, c_size_t(sizeof(argument)), byref(argument))
         event, times, sizes = c_void_p(), [c_uint64(), c_uint64()], c_size_t * len(block)
-        self.call("EnqueueNDRangeKernel", self.queue, kernel, len(block), None, sizes(*threads), sizes(*block), 0,
-                  None, byref(event))
+        self.call("EnqueueNDRangeKernel", self.queue, kernel, len(block), None, sizes(*threads), sizes(*block),
+                  0, None, byref(event))
         self.call("Finish", self.queue)
         for moment, time in zip((STARTED, ENDED), times):
             self.call("GetEventProfilingInfo", event, moment, c_size_t(8), byref(time), None)
@@ -78,25 +79,26 @@ def launches() -> dict[str, tuple[str, tuple, tuple, list[Argument]]]:
     """For each port: its hand-written kernel's name, the threads, the block and the arguments."""
     random = np.random.default_rng(1)
     n, side, small, bodies = 1 << 22, 2048, 256, 2048
-    values, zeros = random.random(n, "f4"), np.zeros(n, "f4")
+    values, zeros, bins = random.random(n, "f4"), np.zeros(n, "f4"), np.zeros(256, "u4")
     return {
         "saxpy": ("saxpy", (n,), (256,), [np.float32(2), values, zeros, np.int32(n)]),
         "tiled_product": ("multiply", (small, small), (16, 16), [values, values, zeros, np.int32(small)]),
         "transpose": ("transpose", (side, side // 4), (32, 8), [values, zeros, np.int32(side)]),
         "stencil": ("stencil", (side, side), (32, 8), [values, zeros, np.int32(side)]),
-        "histogram": ("histogram", (4096,), (256,), [values.view("u1"), np.int32(n // 4), np.zeros(256, "u4")]),
+        "histogram": ("histogram", (4096,), (256,), [values.view("u1"), np.int32(n // 4), bins]),
         "nbody": ("nbody", (bodies,), (128,), [values, values, zeros, np.int32(bodies)]),
         "tree_reduction": ("reduce", (n // 8,), (256,), [values, zeros, np.int32(n // 2)]),
     }
 
 
-def compare(device: Device, name: str, entry: str, threads: tuple, block: tuple, arguments: list[Argument]) -> None:
+def compare(device: Device, name: str, entry: str, threads: tuple, block: tuple, arguments: list) -> None:
     with tempfile.NamedTemporaryFile() as file:
-        text = harness.crosswarp("emit", PORTS / f"{name}.cu", "--target", "opencl", "--manifest", file.name).stdout
+        flags = ["--target", "opencl", "--manifest", file.name]
+        text = harness.crosswarp("emit", PORTS / f"{name}.cu", *flags).stdout
         manifest = json.loads(Path(file.name).read_text())
     by_hand = (PORTS / f"{name}.cl").read_text()
-    kernels = [device.build(*source, manifest["build_options"])
-               for source in [(text, manifest["kernels"][0]["entry"]), (by_hand, entry), (by_hand + "\n", entry)]]
+    sources = [(text, manifest["kernels"][0]["entry"]), (by_hand, entry), (by_hand + "\n", entry)]
+    kernels = [device.build(*source, manifest["build_options"]) for source in sources]
 
     results = []
     for kernel in kernels[:2]:

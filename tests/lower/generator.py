@@ -1,8 +1,8 @@
 """Writes random kernels whose result C++17 and nvcc's left-to-right order define.
 
-A program is many functions, each of which folds everything it computes into one hash for each thread. They mix
-integer promotions, shifts and conversions, structs with bases and bit-fields, pointers into each kind of memory,
-calls with side effects in operands, and objects whose constructors and destructors leave a trace.
+A program is many functions, each of which folds everything it computes into one hash for each thread. They
+mix integer promotions, shifts and conversions, structs with bases and bit-fields, pointers into each kind of
+memory, calls with side effects in operands, and objects whose constructors and destructors leave a trace.
 """
 import random
 from dataclasses import dataclass, field
@@ -28,7 +28,7 @@ SCALARS = INTEGERS + [FLOAT, DOUBLE]
 VECTORS = {"int2": (INT, "xy"), "float4": (FLOAT, "xyzw"), "uint3": (UINT, "xyz"),
            "uchar4": (INTEGERS[2], "xyzw"), "double2": (DOUBLE, "xy")}
 # Some mean something to OpenCL or C, and some are what the translator calls its own variables.
-NAMES = ["a", "b", "c", "d", "e", "tmp", "local", "kernel", "half", "step", "min", "self", "condition", "index"]
+NAMES = ["a", "b", "c", "d", "e", "tmp", "local", "kernel", "half", "step", "min", "self", "condition"]
 
 PRELUDE = """\
 enum Level { LOW, MIDDLE = 7, HIGH };
@@ -47,7 +47,15 @@ template <class T> __device__ T noted(Hash &h, T v) { mix(h, v); return v; }
 template <class T, class U> __device__ T exchange(T &place, U v) { T old = place; place = v; return old; }
 template <class T> __device__ T &itself(Hash &h, T &place) { mix(h, 1); return place; }
 template <class T> __device__ const T &larger(const T &a, const T &b) { return a < b ? b : a; }
-template <class T, class U> __device__ Hash both(const T &a, U b) { Hash h = 0; mix(h, a); mix(h, b); return h; }
+template <class T, class U>
+__device__ Hash both(const T &a, U b) { Hash h = 0; mix(h, a); return h ^ Hash(b); }
+
+struct Box {
+    unsigned v;
+    __device__ Box(unsigned v) : v(v) {}
+    __device__ Box operator*(const Box &other) const { return v * 31 + other.v; }
+    __device__ Box &operator^=(const Box &other) { v ^= other.v; v += other.v; return *this; }
+};
 
 struct Trace {
     Hash *h;
@@ -112,7 +120,7 @@ class Generator:
         """A member's declaration, and its scalars."""
         kind, form = self.pick(*SCALARS), self.random.randrange(8)
         if form < 2 and not kind.real and kind is not BOOL:
-            width = self.random.randint(2, min(kind.bits, 31)) if self.chance(0.8) else kind.bits
+            width = self.random.randint(2, min(kind.bits, 31)) if is_packed or self.chance(0.8) else kind.bits
             seen_as = kind if width >= 32 else INT
             return f"{kind.name} {name} : {width};", [Value(name, seen_as, width, True)]
         if is_packed:  # no reference may point to such a member
@@ -151,7 +159,8 @@ class Generator:
             Value(f"{number}u", UINT), Value(f"{number:#x}ll", LONG, 31), Value("0x80000000", UINT),
             Value("4294967296", LONG, 33), Value(f"{number}ull", ULONG), Value("'A'", INTEGERS[1]),
             Value(f"{number}.5f", FLOAT), Value("0.1", DOUBLE), Value("true", BOOL), Value("HIGH", INT, 4),
-            Value("((int)Small::B)", INT, 8), Value("WIDE", INT, 21), Value("RATIO", FLOAT), Value("MASK", UINT),
+            Value("((int)Small::B)", INT, 8), Value("WIDE", INT, 21), Value("RATIO", FLOAT),
+            Value("MASK", UINT), Value("box.v", UINT),
             Value("OFFSET", INTEGERS[3]), Value("threadIdx.x", UINT), Value("blockDim.x", UINT),
             Value(f"sizeof({self.pick(*self.structs)})", ULONG), Value("TABLE[threadIdx.x]", INT))
 
@@ -189,7 +198,8 @@ class Generator:
         if operator in ("<<", ">>"):
             if operator == "<<" and promoted(a.type).signed:
                 a = self.cast(a, self.pick(UINT, ULONG))
-            return Value(f"({a.text} {operator} ({b.text} & 31))", promoted(a.type), a.width if a.type.signed else 64)
+            width = a.width if a.type.signed else 64
+            return Value(f"({a.text} {operator} ({b.text} & 31))", promoted(a.type), width)
         if operator in "/%":
             b = Value(f"(({b.text} & 63) + 1)", promoted(b.type), 7)
         kind = common(a.type, b.type)
@@ -210,7 +220,8 @@ class Generator:
 
     def comparison(self, scope, depth):
         operator = self.pick("<", "<=", ">", ">=", "==", "!=", "&&", "||", "&&", "||")
-        return Value(f"({self.expression(scope, depth).text} {operator} {self.expression(scope, depth).text})", BOOL)
+        a, b = self.expression(scope, depth), self.expression(scope, depth)
+        return Value(f"({a.text} {operator} {b.text})", BOOL)
 
     def choice(self, scope, depth):
         condition, a, b = (self.expression(scope, depth) for _ in range(3))
@@ -229,7 +240,11 @@ class Generator:
 
     def effect(self, scope, depth):
         value, place = self.expression(scope, depth), self.place(scope, depth, needs_address=True)
-        form = self.random.randrange(7)
+        form = self.random.randrange(8)
+        if form == 7:
+            other = self.pick("box", f"Box({value.text})", f"Box(exchange(box.v, {value.text}))")
+            operator = self.pick("*", "^=")
+            return Value(f"(+itself(h, box).operator{operator}({other}).v)", UINT)
         if form == 0:
             return Value(f"exchange({place.text}, {self.suited(scope, depth, place.type).text})", place.type)
         if form == 1:
@@ -267,7 +282,8 @@ class Generator:
         value = (self.integer if place.is_bit_field else lambda *a: self.suited(*a, kind))(scope, 3)
         if form == 0 and (wraps or 1 < kind.bits < 32):
             return self.pick(f"{place.text}++;", f"mix(h, +--{place.text});", f"mix(h, +{place.text}--);")
-        if form == 1 and (wraps or kind.real) and not (wraps and value.type.signed and value.type.bits > kind.bits):
+        is_computed_signed = value.type.signed and value.type.bits > kind.bits
+        if form == 1 and (kind.real or wraps and not is_computed_signed):
             return f"{place.text} {self.pick('+=', '-=', '*=')} {value.text};"
         if form == 2 and not kind.real:
             return f"{place.text} {self.pick('^=', '|=', '&=')} {self.integer(scope, 3).text};"
@@ -311,7 +327,8 @@ class Generator:
             step = self.expression(scope, 2).text
             return f"for (int {counter} = 0; {counter} < 3; mix(h, {step}), {counter}++) {body}"
         test = f"{counter}++ < 2 && ({condition} || {counter} == 1)"
-        return f"{{ int {counter} = 0; " + (f"while ({test}) {body} }}" if form == 4 else f"do {body} while ({test}); }}")
+        loop = f"while ({test}) {body}" if form == 4 else f"do {body} while ({test});"
+        return f"{{ int {counter} = 0; {loop} }}"
 
     def statement(self, scope, depth, taken):
         form = self.random.randrange(12)
@@ -335,12 +352,13 @@ class Generator:
 
     def function(self, name, near, far):
         """One that works on a struct in shared memory, one in global memory, and its own."""
-        scope = Scope([Value("seed", INT)], [("near", near), ("(*far)", far), ("own", far)])
+        scope = Scope([Value("box.v", UINT)], [("near", near), ("(*far)", far), ("own", far)])
         for text, struct in scope.objects:
             scope.places += self.parts(text, struct)
         scope.places += [Value(f"words[{i}]", UINT) for i in range(4)]
         return (f"__device__ void {name}(Hash &h, int seed, {near} &near, {far} *far)\n{{\n"
-                f"unsigned words[4] = {{1, threadIdx.x}};\n{far} own = *far;\n{self.block(scope, 2)}\n"
+                f"unsigned words[4] = {{1, threadIdx.x}};\nBox box = seed;\n{far} own = *far;\n"
+                f"{self.block(scope, 2)}\n"
                 "done: mix(h, words[seed & 3]);\n}")
 
     def program(self, functions):
@@ -349,7 +367,8 @@ class Generator:
         fill = [f"{part.text} = seeds[threadIdx.x + {i}];"
                 for i, part in enumerate(self.parts("near", near) + self.parts("(*far)", far))]
         read = [f"mix(h, +{part.text});" for part in self.parts("near", near)]
-        calls = [f"h = 0; f{i}(h, seeds[threadIdx.x + {i}], near, far); hashes[{i} * {THREADS} + threadIdx.x] = h;"
+        calls = [f"h = 0; f{i}(h, seeds[threadIdx.x + {i}], near, far); "
+                 f"hashes[{i} * {THREADS} + threadIdx.x] = h;"
                  for i in range(functions)]
         read_back = f"h = 0; {' '.join(read)} hashes[{functions} * {THREADS} + threadIdx.x] = h;"
         # Reading the seeds as structs shows where each scalar lies.
@@ -364,5 +383,5 @@ class Generator:
 
 
 def program(seed, functions):
-    """The kernel `test` fills `hashes` with a row for each function, one for shared memory and one for layout."""
+    """Its kernel fills `hashes` with a row for each function, one for shared memory and one for layout."""
     return Generator(seed).program(functions)

@@ -8,7 +8,8 @@ import harness
 
 def test_printf(work, device):
     source = r"""__global__ void k(int *r, long long big, float x) {
-        r[0] = printf("%lld %zu %5.2lf|%-4s|%c %% %hhd %*d %llx\n", big, sizeof(big), x, "ab", 'c', 300, 3, 4, big);
+        r[0] = printf("%lld %zu %5.2lf|%-4s|%c %% %hhd %*d %llx\n",
+                      big, sizeof(big), x, "ab", 'c', 300, 3, 4, big);
     }"""
     r = work.run(source, device, "--grid", 1, "--block", 1, r="zeros:1", big=-(1 << 40), x=1.5)["r"]
     assert work.stdout == "-1099511627776 8  1.50|ab  |c % 44   4 ffffff0000000000\n"
@@ -27,7 +28,8 @@ __global__ void k(int *r, int how) {
 @pytest.mark.parametrize("how, line, text", [(1, 5, "how != 1"), (2, 2, 'v != 2 && "two"'), (3, 4, "__trap")])
 @pytest.mark.parametrize("device", ["opencl", "cpu"])
 def test_a_fault_fails_the_launch_at_its_line(work, device, how, line, text):
-    done = harness.on_device(device, "run", work.file_of(FAULTS), "--threads", 1, "r=zeros:1", f"how={how}", status=1)
+    launch = ["--grid", 1, "--block", 1, "r=zeros:1", f"how={how}"]
+    done = harness.on_device(device, "run", work.file_of(FAULTS), *launch, status=1)
     assert re.search(rf"kernel\.cu:{line}:.*{re.escape(text)}", done.stderr), done.stderr
 
 
@@ -46,17 +48,25 @@ def test_threads_store_different_components_of_one_vector(work, device):
         if (t == 3) atomicAdd(&v->w, 4);
         __threadfence();
     }"""
-    assert work.run(source, device, "--grid", 1, "--block", 4, v="zeros:1")["v"].ravel().tolist() == [1, 2, 1, 4]
+    v = work.run(source, device, "--grid", 1, "--block", 4, v="zeros:1")["v"]
+    assert v.ravel().tolist() == [1, 2, 1, 4]
 
 
 def test_address_spaces_can_be_asked_for(work):
-    source = """__device__ int kind(const void *p) { return __isGlobal(p) + 2 * __isShared(p) + 4 * __isLocal(p); }
-    __global__ void k(int *r) { __shared__ int s; int own; r[0] = kind(r); r[1] = kind(&s); r[2] = kind(&own); }"""
+    source = """__device__ int kind(const void *p) {
+        return __isGlobal(p) + 2 * __isShared(p) + 4 * __isLocal(p);
+    }
+    __global__ void k(int *r) {
+        __shared__ int s;
+        int own;
+        r[0] = kind(r); r[1] = kind(&s); r[2] = kind(&own);
+    }"""
     assert work.run(source, "opencl", "--grid", 1, "--block", 1, r="zeros:3")["r"].tolist() == [1, 2, 4]
 
 
 @pytest.mark.parametrize("mode, option, pragma", [("default", "correctly-rounded", False),
-                                                  ("strict", "correctly-rounded", True), ("fast", "mad-enable", False)])
+                                                  ("strict", "correctly-rounded", True),
+                                                  ("fast", "mad-enable", False)])
 def test_floating_point_modes(work, mode, option, pragma):
     text = work.emit("__global__ void k(float *y) { y[0] = y[1] * y[2] + y[3]; }", "opencl", "--fp", mode)
     assert re.search(f"Build with:.*{option}", text) and ("FP_CONTRACT OFF" in text) == pragma
@@ -66,7 +76,8 @@ REFUSED = {
     "recursive call of 'f'": "__device__ int f(int n) {\nreturn n ? f(n - 1) : 0; } KERNEL { *r = f(*r); }",
     "recursive call of 'g'": "constexpr int g(int n) {\nreturn n ? g(n - 1) : 0; } KERNEL { *r = g(*r); }",
     "virtual call": "struct S { __device__ virtual int f() { return 1; } };\nKERNEL { *r = ((S *)r)->f(); }",
-    "indirect call": "__device__ int f() { return 1; } __device__ int g() { return 2; }\nKERNEL { *r = (*r ? f : g)(); }",
+    "indirect call": "__device__ int f() { return 1; } __device__ int g() { return 2; }\n"
+                     "KERNEL { *r = (*r ? f : g)(); }",
     "no definition|not defined": "__device__ int f();\nKERNEL { *r = f(); }",
     "not a string literal": "KERNEL {\nprintf((char *)r); }",
     "not a constant": 'KERNEL {\nprintf("%*d", r[0], r[1]); }',

@@ -1,4 +1,7 @@
-"""How the OpenCL and C output reads. After a change that is meant, run with UPDATE_SNAPSHOTS=1 and read the diff."""
+"""How the OpenCL and C output reads.
+
+After a change that is meant, run with UPDATE_SNAPSHOTS=1 and read the diff.
+"""
 import json
 import os
 import re
@@ -66,7 +69,8 @@ def test_a_macro_stays_only_where_it_is_a_whole_constant(work):
 
 def test_no_double_appears_where_the_kernel_computes_none(work):
     source = """struct Mixed { double unused; float used; };
-        __global__ void k(float *y, Mixed *m) { float h = 0.5; y[0] = h * m->used + (int)1e3; printf("%f", h); }"""
+        __global__ void k(float *y, Mixed *m) {
+            float h = 0.5; y[0] = h * m->used + (int)1e3; printf("%f", h); }"""
     assert "double" not in work.emit(source, "opencl", "--without", "double")
 
 
@@ -80,7 +84,7 @@ def test_a_comment_cannot_swallow_code(work, target):
 
 def test_long_lines_wrap_and_each_part_maps_to_its_source_line(work):
     terms = " + ".join(f"values[{i}]" for i in range(40))
-    path = work.file_of(f"__global__ void k(int *values)\n{{\n\nint kernel = {terms};\nvalues[0] = kernel;\n}}")
+    path = work.file_of(f"__global__ void k(int *values)\n{{\n\nint kernel = {terms};\n*values = kernel; }}")
     report = harness.crosswarp("inspect", path, "--json", "--no-compile", "--target", "opencl").stdout
     [target] = json.loads(report)["targets"]
     parts = [(text, place) for text, place in zip(target["output"], target["line_map"]) if "] +" in text]
