@@ -364,9 +364,13 @@ static int print_statement(cw_printer *p, const cw_node_list *list, int index)
 static void put_signature(cw_printer *p, const cw_function *function)
 {
     put_attributes(p, function);
+    // Nothing is static in OpenCL. PoCL would fold a __local array's address into such a function, and then
+    // give all blocks the same array.
     if (function->is_kernel)
         cw_put(p, p->is_opencl ? "__kernel " : "");
-    else
+    else if (function->is_noinline && function->entity.is_builtin && p->is_opencl)
+        cw_put(p, "__attribute__((noinline)) ");
+    else if (!p->is_opencl)
         cw_put(p, function->is_forceinline || function->entity.is_builtin ? "static inline " : "static ");
     cw_put_type_before_name(p, function->result, 0);
     cw_put_symbol(p, cw_map_get(&p->symbol_of, function));
