@@ -205,7 +205,9 @@ void cw_converge(cw_c_module *module)
     CW_EACH (function, module->functions) {
         c.function = function;
         function->body = cw_rewrite(unit, function->body, pass_flag, &c);
-        if (unit->profile.target->dialect == CW_DIALECT_OPENCL)
+        if (unit->profile.target->dialect == CW_DIALECT_OPENCL) {
             cw_walk(unit, function->body, use_native_barrier, &c);
+            cw_rejoin_calls(&(cw_effects){.unit = unit}, function);
+        }
     }
 }

@@ -78,17 +78,37 @@ static bool depends_on_thread(searcher *s, const cw_node *node)
     return false;
 }
 
-// Whether each lane loads an element of its own. An unknown bound, as in `t < n`, may well be whole warps.
-static bool loads_by_lane(searcher *s, const cw_node *node)
+// Whether a value that is known for each thread is the same in the first two warps, lane by lane.
+static bool repeats_in_each_warp(searcher *s, const cw_node *expression)
 {
-    if (!node || node->kind == CW_NODE_CALL || ++s->chased > MAX_CHASED)
+    for (int lane = 0; lane < 32; lane++) {
+        int64_t values[2] = {0};
+        for (int warp = 0; warp < 2; warp++) {
+            s->probe.thread = warp * 32 + lane;
+            if (!cw_probe_value(&s->probe, expression, &values[warp]))
+                return false;
+        }
+        if (values[0] != values[1])
+            return false;
+    }
+    return true;
+}
+
+// Whether each lane loads an element of its own, or uses its number, as in `lane < n`. An unknown bound on the
+// thread, as in `t < n`, may well be whole warps.
+static bool goes_by_lane(searcher *s, const cw_node *node)
+{
+    if (!node || ++s->chased > MAX_CHASED)
         return false;
+    answer known = differs_within(s, node, 32);
+    if (known != UNKNOWN || node->kind == CW_NODE_CALL)
+        return known == YES && repeats_in_each_warp(s, node);
     if (node->kind == CW_NODE_VARIABLE)
-        return loads_by_lane(s, cw_probe_definition(&s->probe, node->variable));
+        return goes_by_lane(s, cw_probe_definition(&s->probe, node->variable));
     if (node->kind == CW_NODE_INDEX)
         return differs_within(s, node->right, 32) == YES;
     for (int i = 0; i < CW_CHILD_COUNT; i++)
-        if (loads_by_lane(s, node->children[i]))
+        if (goes_by_lane(s, node->children[i]))
             return true;
     return false;
 }
@@ -103,7 +123,7 @@ static bool splits_warp(searcher *s, const cw_node *condition)
 {
     answer known = differs_within(s, condition, 32);
     s->chased = 0;
-    return known == UNKNOWN ? loads_by_lane(s, condition) : known == YES;
+    return known == UNKNOWN ? goes_by_lane(s, condition) : known == YES;
 }
 
 static void refuse(searcher *s, const cw_node *first, const cw_node *second, const char *who)

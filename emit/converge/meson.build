@@ -7,6 +7,7 @@ translator_sources += files(
     'outline.c',
     'predicate.c',
     'probe.c',
+    'rejoin.c',
     'sequence.c',
     'spinning.c',
     'sub_groups.c',

@@ -85,3 +85,6 @@ bool cw_has_fixed_rounds(cw_unit *unit, cw_node *loop); // a short one whose com
 // predicate.c: carries the plan out. `active` is the flag of a masked function. Each synchronising call that
 // ends up under a flag is entered in `guards`, with that flag.
 void cw_predicate(cw_uniformity *uniformity, cw_plan *plan, cw_variable *active, cw_map *guards);
+
+// rejoin.c
+void cw_rejoin_calls(cw_effects *effects, cw_function *function);

@@ -360,8 +360,12 @@ static void add_if(predicator *p, cw_node *node)
         cw_node *opposite = cw_c_new_not(p->unit, cw_new_use(p->unit, node->at, taken));
         not_taken = new_flag(p, "not_taken", both(p, node->at, guard, opposite));
     }
+    // Threads that take an arm with no barrier may be done by the time the others pass theirs.
+    bool is_reversed = node->otherwise && !cw_holds_barrier(p->plan, node->otherwise);
+    if (is_reversed)
+        add_flagged(p, node, not_taken, node->otherwise);
     add_flagged(p, node, taken, node->then);
-    if (node->otherwise)
+    if (node->otherwise && !is_reversed)
         add_flagged(p, node, not_taken, node->otherwise);
 }
 
@@ -430,13 +434,12 @@ static void add_round(predicator *p, cw_node *loop, bool moves_step)
     }
 }
 
-static void add_loop_test(predicator *p, const cw_node *loop, cw_variable *looping)
+// A copy of the loop's condition; NULL if it always holds.
+static cw_node *test_of(const predicator *p, const cw_node *loop)
 {
     const cw_node *condition = loop->condition;
-    if (condition && !(condition->kind == CW_NODE_INTEGER && condition->integer)) {
-        cw_node *goes_on = both(p, loop->at, looping, cw_copy_tree(p->unit, condition));
-        cw_sequence_add(p->out, NULL, set(p, loop->at, looping, goes_on));
-    }
+    bool always_holds = !condition || (condition->kind == CW_NODE_INTEGER && condition->integer);
+    return always_holds ? NULL : cw_copy_tree(p->unit, condition);
 }
 
 // Whether all threads leave the loop together, and it has a flag only so that no jump skips its barriers.
@@ -458,14 +461,14 @@ static void add_edge(predicator *p, const cw_token *at)
 static void rebuild_voted_loop(predicator *p, cw_node *loop)
 {
     cw_variable *looping = p->flags->flag;
-    if (loop->kind != CW_NODE_DO)
-        add_loop_test(p, loop, looping);
     cw_variable *any = is_only_straightened(p, loop) ? looping : new_flag(p, "any_looping", truth(p, loop->at, true));
 
     cw_sequence list;
     cw_sequence *outer = open_list(p, &list);
     add_round(p, loop, true);
-    add_loop_test(p, loop, looping);
+    cw_node *goes_on = test_of(p, loop);
+    if (goes_on)
+        cw_sequence_add(p->out, NULL, set(p, loop->at, looping, both(p, loop->at, looping, goes_on)));
     if (any == looping)
         add_edge(p, loop->at);
     else
@@ -507,7 +510,8 @@ static void add_loop(predicator *p, cw_node *loop)
     flag_scope scope = {.outer = p->flags, .owner = loop};
     if (facts->needs_flag) {
         explain(p, loop, "loop");
-        scope.flag = new_flag(p, "looping", both(p, loop->at, guard, NULL));
+        cw_node *enters = is_voted && loop->kind != CW_NODE_DO ? test_of(p, loop) : NULL;
+        scope.flag = new_flag(p, "looping", both(p, loop->at, guard, enters));
         p->flags = &scope;
     }
     if (is_voted) {

@@ -72,7 +72,12 @@ void cw_sequence_end_run(cw_sequence *sequence)
     }
     cw_node *flag = cw_new_use(unit, sequence->run.items[0]->at, sequence->run_flag);
     sequence->run = (cw_node_list){0};
-    CW_PUSH(&unit->arena, sequence->statements, cw_c_new_if(unit, flag, guarded, (cw_node_list){0}));
+    cw_node *only = guarded.count == 1 ? guarded.items[0] : NULL;
+    if (only && only->kind == CW_NODE_IF && !only->otherwise)
+        only->condition = cw_new_binary(unit, CW_TOKEN_AND, flag->type, flag, only->condition);
+    else
+        only = cw_c_new_if(unit, flag, guarded, (cw_node_list){0});
+    CW_PUSH(&unit->arena, sequence->statements, only);
 }
 
 void cw_sequence_end_scope(cw_sequence *sequence)
