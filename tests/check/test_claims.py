@@ -13,7 +13,8 @@ each_file = pytest.mark.parametrize("source", sorted(HERE.glob("*.cu")), ids=lam
 @each_file
 def test_claims_hold_here_as_on_the_host(work, source):
     program = work.folder / "host"
-    subprocess.run([need_program("g++"), "-std=c++17", "-w", "-D__device__=", "-D__global__=", "-D__constant__=",
+    as_host_code = ["-D__device__=", "-D__global__=", "-D__constant__="]
+    subprocess.run([need_program("g++"), "-std=c++17", "-w", *as_host_code,
                     "-include", source, HERE / "host.cpp", "-o", program], check=True)
     tried, *failures = map(int, subprocess.check_output([program]).split())
     assert tried > 0 and failures == [0]

@@ -30,7 +30,7 @@ REASONS = [
 
 @pytest.mark.parametrize("declaration, expression, reason", REASONS, ids=[row[2] for row in REASONS])
 def test_reason(work, declaration, expression, reason):
-    source = work.file_of(f"{declaration}\n__global__ void k(int n) {{ constexpr long c = ({expression}); }}\n")
+    source = work.file_of(f"{declaration}\n__global__ void k(int n) {{ constexpr long c = {expression}; }}")
     stderr = crosswarp("emit", source, "--target", "opencl", status=1).stderr
     assert len(errors_of(stderr)) == 1 and reason in stderr
 
