@@ -82,7 +82,7 @@ typedef struct cw_memory {
     void *native;  // what cw_array_native gives
     char *address; // as kernels see it; NULL on OpenCL for a buffer that has none
     void *state;
-    bool is_adopted;
+    bool is_adopted, is_read_only;
 
     // The rest is the runtime's.
     cw_device *device;

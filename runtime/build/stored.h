@@ -16,7 +16,8 @@ bool cw_encode_build(const cw_build *build, cw_key key, cw_arena *arena, cw_byte
 // Checks all that it reads, and the key unless that is NULL. The result is not yet described.
 cw_build *cw_decode_build(cw_bytes bytes, const cw_key *key, cw_error **error);
 
-// Whether the indices, offsets and sizes in it agree with each other.
+// Whether the indices, offsets and sizes in them agree with each other. Each layout is checked by itself.
+bool cw_is_sound_layout(const cw_layout *layout);
 bool cw_is_sound(const cw_translation *translation);
 
 enum { CW_MAX_STORED_BYTES = 1 << 30, CW_MAX_LAYOUT_DEPTH = 1100 };

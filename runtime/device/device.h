@@ -52,7 +52,6 @@ bool cw_fill_memory(cw_memory *memory, cw_queue *queue, const void *pattern, siz
 // cw_resolve_address understands.
 char *cw_list_address(cw_memory *memory, cw_error **error);
 cw_memory *cw_resolve_address(cw_device *device, const char *address, size_t *offset); // OpenCL only
-void cw_forget_address(cw_memory *memory);
 
 static inline bool cw_is_opencl(const cw_device *device)
 {

@@ -9,7 +9,7 @@
 typedef struct cw_module_global {
     struct cw_module_global *next;
     const cw_variable_info *info;
-    int namesakes;     // how many of its name come before it in a build
+    const struct cw_image *last_attached;
     cw_memory *own;    // for builds that have no copy; made when first needed
     cw_memory *latest; // where its value is; NULL while nothing has touched it
 } cw_module_global;
@@ -26,7 +26,8 @@ typedef struct cw_image {
     cw_build *build;
     void *native;             // NULL if it has nothing to load
     cw_image_global *globals; // one for each of the translation's variables
-    bool has_copies;
+    bool has_copies, is_usable;
+    bool is_private; // its kernel serves only the request that it was built for
 } cw_image;
 
 // A kernel under a name by which it was asked for. The lists only grow, so they are read with no lock.
@@ -87,3 +88,19 @@ bool cw_attach_globals(cw_module *module, cw_image *image, cw_error **error);
 // Has the latest value of the image's variable `index` be in that image's memory for it. Needs `globals_lock`.
 bool cw_fetch_global(cw_module *module, cw_image *image, int index, cw_error **error);
 void cw_free_globals(cw_module *module);
+
+// A kernel's parameters as a launch gives them.
+typedef struct cw_packed_arguments {
+    char *bytes; // each parameter at its place in the kernel's `parameter_offsets`
+    const cw_arg *args;
+    cw_queue *queue; // of the first array, or NULL
+} cw_packed_arguments;
+
+enum { CW_PARAMETER_ALIGNMENT = 128 }; // of the packed bytes
+
+bool cw_pack_arguments(const cw_kernel *kernel, cw_packed_arguments *packed, cw_error **error);
+bool cw_explain_argument(const cw_kernel *kernel, int index, cw_error **error); // names it in the error
+
+// Sets the grid, the block and the dynamic shared memory, if the kernel and the device allow them.
+bool cw_plan_grid(const cw_kernel *kernel, const cw_launch_config *config, cw_dispatch *dispatch, cw_error **error);
+size_t cw_scratch_bytes(const cw_kernel *kernel, const cw_slot *slot, const uint32_t block[3]);

@@ -79,6 +79,22 @@ static cw_name *identity_of(cw_preprocessor *pp, const struct stat *status)
     return cw_intern(pp->unit, (const char *)identity, sizeof identity);
 }
 
+// `status` is NULL if the file is no longer there.
+static cw_header *add_disk_file(cw_preprocessor *pp, const char *path, char *text, size_t length,
+                                const struct stat *status, const cw_token *at)
+{
+    check_size(pp, path, length, at);
+    XXH128_hash_t hash = XXH3_128bits(text, length);
+    cw_header *header = new_header(pp, path, text, length, at);
+    header->file.is_on_disk = true;
+    header->file.hash[0] = hash.low64;
+    header->file.hash[1] = hash.high64;
+    CW_PUSH(pp->arena, pp->unit->files, &header->file);
+    if (status)
+        cw_map_put(pp->arena, &pp->headers, identity_of(pp, status), header);
+    return header;
+}
+
 static cw_header *load(cw_preprocessor *pp, const char *path, const struct stat *status, const cw_token *at)
 {
     size_t room = S_ISREG(status->st_mode) ? (size_t)status->st_size : MAX_FILE_SIZE + 1, length = 0;
@@ -87,16 +103,14 @@ static cw_header *load(cw_preprocessor *pp, const char *path, const struct stat 
     int error = read_bytes(path, text, room, &length);
     if (error)
         fail_to_read(pp, path, error, at);
-    check_size(pp, path, length, at);
+    return add_disk_file(pp, path, text, length, status, at);
+}
 
-    XXH128_hash_t hash = XXH3_128bits(text, length);
-    cw_header *header = new_header(pp, path, text, length, at);
-    header->file.is_on_disk = true;
-    header->file.hash[0] = hash.low64;
-    header->file.hash[1] = hash.high64;
-    CW_PUSH(pp->arena, pp->unit->files, &header->file);
-    cw_map_put(pp->arena, &pp->headers, identity_of(pp, status), header);
-    return header;
+cw_header *cw_take_main_file(cw_preprocessor *pp, const char *path, const char *text, size_t length)
+{
+    struct stat status;
+    return add_disk_file(pp, path, cw_copy_string(pp->arena, text, length), length,
+                         stat(path, &status) == 0 ? &status : NULL, NULL);
 }
 
 // Unlike a header, it may be a pipe.

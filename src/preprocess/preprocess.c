@@ -216,6 +216,9 @@ cw_token *cw_preprocess(cw_unit *unit)
     cw_preprocessor *pp = new_preprocessor(unit, false);
     if (!request->source)
         return preprocess(pp, cw_read_main_file(pp, request->path), request->epilogue);
+    if (request->source_is_on_disk)
+        return preprocess(pp, cw_take_main_file(pp, request->path, request->source, request->source_length),
+                          request->epilogue);
     cw_header *main = cw_header_from_text(pp, request->path ? request->path : "<source>", request->source,
                                           request->source_length);
     CW_PUSH(pp->arena, unit->files, &main->file);

@@ -163,6 +163,7 @@ void cw_enter(cw_preprocessor *pp, cw_header *header, const cw_token *at); // `a
 
 // file.c
 cw_header *cw_header_from_text(cw_preprocessor *pp, const char *path, const char *text, size_t length);
+cw_header *cw_take_main_file(cw_preprocessor *pp, const char *path, const char *text, size_t length);
 cw_header *cw_read_main_file(cw_preprocessor *pp, const char *path);
 cw_header *cw_read_header(cw_preprocessor *pp, const char *path, const cw_token *at); // NULL if absent
 

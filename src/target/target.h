@@ -88,6 +88,7 @@ typedef struct cw_request {
     const char *path; // names the source; read unless `source` is given
     const char *source;
     size_t source_length;
+    bool source_is_on_disk; // `source` is what the caller read from `path`
     const char *epilogue; // generated code that follows the source, or NULL
 
     const char *const *macros; // in order: "DNAME", "DNAME=VALUE" or "UNAME"

@@ -1,0 +1,1 @@
+runtime_sources += files('backends.c', 'build.c', 'describe.c', 'log.c', 'options.c', 'registry.c', 'saved.c', 'source.c', 'stored.c')

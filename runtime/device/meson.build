@@ -1,0 +1,1 @@
+runtime_sources += files('device.c', 'faults.c', 'memory.c', 'queue.c')

@@ -1,0 +1,289 @@
+// Finds a kernel by name, building it if need be, and readies it for launches.
+#include "runtime/module/module.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct located {
+    cw_image *image;
+    int index; // among the translation's kernels
+} located;
+
+static bool is_same_text(const char *a, const char *b)
+{
+    return a == b || (a && b && strcmp(a, b) == 0);
+}
+
+static bool is_same_but_for_blanks(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strspn(a, " ");
+        b += strspn(b, " ");
+        if (*a != *b || !*a)
+            return *a == *b;
+    }
+}
+
+cw_kernel *cw_find_alias(cw_alias_list *list, const char *name, const char *epilogue)
+{
+    for (const cw_alias *alias = *list; alias; alias = alias->next)
+        if (strcmp(alias->name, name) == 0 && is_same_text(alias->epilogue, epilogue))
+            return alias->kernel;
+    return NULL;
+}
+
+bool cw_add_alias(cw_module *module, cw_alias_list *list, cw_alias alias, cw_error **error)
+{
+    alias.next = *list;
+    alias.name = cw_keep(&module->arena, error, "%s", alias.name);
+    cw_alias *kept = cw_reserve(&module->arena, sizeof *kept, error);
+    if (*error)
+        return false;
+    *kept = alias;
+    *list = kept;
+    return true;
+}
+
+static cw_kernel *new_kernel(cw_module *module, cw_image *image, const cw_kernel_info *info, cw_error **error)
+{
+    cw_kernel *kernel = cw_reserve(&module->arena, sizeof *kernel, error);
+    if (!kernel)
+        return NULL;
+    *kernel = (cw_kernel){.next = module->kernels, .module = module, .image = image, .info = info};
+    return module->kernels = kernel;
+}
+
+static void lay_out(cw_arena *arena, void *argument)
+{
+    cw_kernel *kernel = argument;
+    const cw_kernel_interface *interface = kernel->interface;
+    kernel->parameter_offsets = CW_NEW_ARRAY(arena, size_t, interface->parameters.count);
+    CW_EACH (parameter, interface->parameters) {
+        size_t alignment = parameter.layout->alignment > 8 ? (size_t)parameter.layout->alignment : 8;
+        size_t offset = (kernel->parameter_bytes + alignment - 1) & ~(alignment - 1);
+        kernel->parameter_offsets[parameter_index] = offset;
+        kernel->parameter_bytes = offset + (size_t)parameter.layout->size;
+    }
+    kernel->offset_slots = CW_NEW_ARRAY(arena, int, interface->slots.count);
+    CW_EACH (slot, interface->slots) {
+        kernel->offset_slots[slot_index] = -1;
+        if (slot.kind == CW_SLOT_BUFFER)
+            CW_EACH (other, interface->slots)
+                if (other.kind == CW_SLOT_BUFFER_OFFSET && other.index == slot.index && other.offset == slot.offset)
+                    kernel->offset_slots[slot_index] = other_index;
+    }
+}
+
+static bool check_needs(const cw_kernel_interface *interface, const cw_device *device, cw_error **error)
+{
+    if (interface->refusal)
+        return cw_refuse_messages(interface->refusal, 1, error);
+    // Inexact division is only warned of.
+    unsigned lacking = interface->needs & ~device->info.features & ~(unsigned)CW_FEATURE_EXACT_DIVIDE;
+    const char *feature = cw_feature_name(lacking & -lacking);
+    return !lacking || cw_set_error_at(error, CW_ERROR_UNAVAILABLE, cw_location_of(interface->place),
+                                       "kernel '%s' needs the feature '%s', which %s lacks", interface->name,
+                                       feature ? feature : "unknown", device->info.name);
+}
+
+static bool fetch_own_globals(const cw_kernel *kernel, cw_error **error)
+{
+    pthread_mutex_lock(&kernel->module->globals_lock);
+    CW_EACH (slot, kernel->interface->slots)
+        if (slot.kind == CW_SLOT_VARIABLE && !*error)
+            cw_fetch_global(kernel->module, kernel->image, slot.index, error);
+    pthread_mutex_unlock(&kernel->module->globals_lock);
+    return !*error;
+}
+
+static cw_kernel *ready_kernel(cw_module *module, located where, const char *request, const char *epilogue, cw_error **error)
+{
+    const cw_build *build = where.image->build;
+    const cw_kernel_interface *kernels = build->translation->kernels.items, *interface = &kernels[where.index];
+    for (cw_kernel *kernel = module->kernels; kernel; kernel = kernel->next)
+        if (kernel->interface == interface && kernel->entry)
+            return kernel;
+    cw_device *device = module->device;
+    if (!check_needs(interface, device, error))
+        return NULL;
+    int shown = 0;
+    for (int i = 0; i < where.index; i++)
+        shown += !kernels[i].refusal;
+    cw_kernel *kernel = new_kernel(module, where.image, build->info.kernels[shown], error);
+    if (!kernel)
+        return NULL;
+    kernel->interface = interface;
+    kernel->request = cw_keep(&module->arena, error, "%s", request);
+    kernel->epilogue = epilogue;
+    kernel->limits = (cw_entry_limits){device->info.max_threads, interface->shared_bytes};
+    if (interface->max_threads > 0 && interface->max_threads < kernel->limits.max_threads)
+        kernel->limits.max_threads = interface->max_threads;
+    if (cw_in_arena(&module->arena, lay_out, kernel, error) && fetch_own_globals(kernel, error))
+        kernel->entry = device->backend->find_entry(device, where.image->native, kernel->info->symbol, &kernel->limits, error);
+    return kernel->entry ? kernel : NULL;
+}
+
+// Among the builds of the plain source: the same function, however it was spelled when it was asked for.
+static located find_twin(cw_module *module, const cw_kernel_interface *wanted)
+{
+    for (cw_image *image = module->first; image; image = image->next) {
+        if (!image->is_usable || image->is_private)
+            continue;
+        CW_EACH (kernel, image->build->translation->kernels) {
+            bool is_twin = strcmp(kernel.name, wanted->name) == 0 && kernel.place.line == wanted->place.line &&
+                           kernel.place.column == wanted->place.column && is_same_text(kernel.place.file, wanted->place.file);
+            if (is_twin)
+                return (located){image, kernel_index};
+        }
+    }
+    return (located){0};
+}
+
+typedef struct twin_search {
+    cw_module *module;
+    located twin;
+} twin_search;
+
+static bool has_twin(const cw_translation *translation, void *context)
+{
+    twin_search *search = context;
+    if (translation->kernels.count == 1)
+        search->twin = find_twin(search->module, &translation->kernels.items[0]);
+    return search->twin.image;
+}
+
+// One name may bring several overloads, or none.
+static cw_kernel *build_kernel(cw_module *module, cw_recipe recipe, cw_error **error)
+{
+    twin_search search = {module, {0}};
+    bool is_private = recipe.epilogue || recipe.pointer_offsets;
+    if (!is_private) {
+        recipe.is_known = has_twin;
+        recipe.context = &search;
+    }
+    cw_image *image = cw_add_image(module, recipe, error);
+    if (!image)
+        return NULL;
+    image->is_private = is_private || search.twin.image;
+    int count = image->build->translation->kernels.count;
+    if (count != 1) {
+        cw_set_error(error, CW_ERROR_ARGUMENT, "'%s' names %d kernels; add its parameters' types, as in 'f(float *, int)'",
+                     recipe.kernel, count);
+        return NULL;
+    }
+    return ready_kernel(module, search.twin.image ? search.twin : (located){image, 0}, recipe.kernel, recipe.epilogue, error);
+}
+
+static bool refuse_name(const cw_build_info *build, const char *name, cw_error **error)
+{
+    char names[400] = "";
+    for (int i = 0; i < build->kernel_count; i++)
+        snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s", i ? ", " : "", build->kernels[i]->name);
+    return cw_set_error(error, CW_ERROR_ARGUMENT, "the build has no kernel '%s'; it has %s", name, *names ? names : "none");
+}
+
+// Stands for all the kernels of that name, among which each launch chooses.
+static cw_kernel *new_family(cw_module *module, const cw_kernel_info *member, cw_error **error)
+{
+    cw_kernel_info *info = cw_reserve(&module->arena, sizeof *info, error);
+    if (!info)
+        return NULL;
+    *info = (cw_kernel_info){.name = member->name, .location = member->location, .is_template = true,
+                             .parameter_count = member->parameter_count, .parameters = member->parameters,
+                             .registers = -1, .spill_bytes = -1, .stack_bytes = -1, .code_bytes = -1};
+    return new_kernel(module, module->first, info, error);
+}
+
+static const cw_kernel_info *find_info(const cw_kernel_info *const *kernels, int count, const char *name)
+{
+    for (int i = 0; i < count; i++)
+        if (is_same_but_for_blanks(kernels[i]->name, name))
+            return kernels[i];
+    return NULL;
+}
+
+static cw_kernel *resolve(cw_module *module, const char *name, cw_error **error)
+{
+    const cw_build *build = module->first->build;
+    int matches = 0, index = 0;
+    CW_EACH (kernel, build->translation->kernels) {
+        if (is_same_but_for_blanks(kernel.name, name) || (kernel.requested_as && is_same_but_for_blanks(kernel.requested_as, name))) {
+            matches++;
+            index = kernel_index;
+        }
+    }
+    const cw_kernel_info *family = find_info(build->info.templates, build->info.template_count, name);
+    if (!family && matches > 1)
+        family = find_info(build->info.kernels, build->info.kernel_count, name);
+    if (family && module->options)
+        return new_family(module, family, error);
+    if (matches == 1)
+        return ready_kernel(module, (located){module->first, index}, name, NULL, error);
+    if (module->options)
+        return build_kernel(module, (cw_recipe){.kernel = name}, error);
+    if (matches)
+        cw_set_error(error, CW_ERROR_ARGUMENT, "the build has %d kernels named '%s'", matches, name);
+    refuse_name(&build->info, name, error);
+    return NULL;
+}
+
+static cw_kernel *add_kernel(cw_module *module, const char *name, const char *epilogue, cw_error **error)
+{
+    if (epilogue && !module->options)
+        cw_set_error(error, CW_ERROR_ARGUMENT, "a module that was made from a build has only that build's kernels");
+    else if (epilogue)
+        epilogue = cw_keep(&module->arena, error, "%s", epilogue);
+    if (*error)
+        return NULL;
+    cw_kernel *kernel = epilogue ? build_kernel(module, (cw_recipe){.kernel = name, .epilogue = epilogue}, error)
+                                 : resolve(module, name, error);
+    return kernel && cw_add_alias(module, &module->aliases, (cw_alias){NULL, name, epilogue, kernel}, error) ? kernel : NULL;
+}
+
+cw_kernel *cw_request_kernel(cw_module *module, const char *name, const char *epilogue, cw_error **error)
+{
+    cw_kernel *kernel = cw_find_alias(&module->aliases, name, epilogue);
+    if (kernel)
+        return kernel;
+    pthread_mutex_lock(&module->building);
+    kernel = cw_find_alias(&module->aliases, name, epilogue);
+    if (!kernel)
+        kernel = add_kernel(module, name, epilogue, error);
+    pthread_mutex_unlock(&module->building);
+    return kernel;
+}
+
+cw_kernel *cw_module_kernel(cw_module *module, const char *name, cw_error **error)
+{
+    CW_ENTER(error, NULL);
+    return CW_GIVEN(module, error) && CW_GIVEN(name, error) ? cw_request_kernel(module, name, NULL, error) : NULL;
+}
+
+cw_kernel *cw_kernel_with_offsets(cw_kernel *kernel, cw_error **error)
+{
+    cw_module *module = kernel->module;
+    if (kernel->with_offsets)
+        return kernel->with_offsets;
+    if (!module->options) {
+        cw_set_error(error, CW_ERROR_ARGUMENT,
+                     "kernel '%s' cannot take a view at an offset here: its build was made without CW_SET_POINTER_OFFSETS",
+                     kernel->info->name);
+        return NULL;
+    }
+    pthread_mutex_lock(&module->building);
+    if (!kernel->with_offsets)
+        kernel->with_offsets = build_kernel(
+            module, (cw_recipe){.kernel = kernel->request, .epilogue = kernel->epilogue, .pointer_offsets = true}, error);
+    pthread_mutex_unlock(&module->building);
+    return kernel->with_offsets;
+}
+
+const cw_kernel_info *cw_kernel_get_info(const cw_kernel *kernel)
+{
+    return kernel ? kernel->info : NULL;
+}
+
+const cw_build_info *cw_kernel_get_build(const cw_kernel *kernel)
+{
+    return kernel ? &kernel->image->build->info : NULL;
+}

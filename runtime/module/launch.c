@@ -1,0 +1,192 @@
+// Gives each slot of a kernel its value, and hands the launch to the back end.
+#include "runtime/array/array.h"
+#include "runtime/module/module.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { USUAL_BYTES = 4096 };
+
+typedef struct launch {
+    cw_kernel *kernel;
+    cw_device *device;
+    cw_queue *queue;
+    cw_packed_arguments packed;
+    cw_slot_value *values;
+    cw_dispatch dispatch;
+    cw_fault_word *fault_word;
+    bool needs_offsets; // a view lies in a buffer that has no address, and the kernel takes no offset for it
+    cw_error **error;
+} launch;
+
+static cw_slot_value whole_memory(cw_memory *memory)
+{
+    return (cw_slot_value){&memory->address, sizeof memory->address, memory, 0};
+}
+
+static bool bind_buffer(launch *l, int position)
+{
+    const cw_kernel *kernel = l->kernel;
+    const cw_slot *slot = &kernel->interface->slots.items[position];
+    const cw_arg *arg = &l->packed.args[slot->index];
+    cw_slot_value *value = &l->values[position];
+    *value = (cw_slot_value){l->packed.bytes + kernel->parameter_offsets[slot->index] + slot->offset, sizeof(void *), NULL, 0};
+    const char *address;
+    memcpy(&address, value->bytes, sizeof address);
+    if (arg->kind == CW_ARG_ARRAY) {
+        value->memory = arg->as.array->memory;
+        value->offset = (size_t)arg->as.array->info.offset;
+    } else if (address && cw_is_opencl(l->device) && !(value->memory = cw_resolve_address(l->device, address, &value->offset))) {
+        cw_set_error(l->error, CW_ERROR_ARGUMENT, "the address %p lies in no array of this device; see cw_array_address", (const void *)address);
+        return cw_explain_argument(kernel, slot->index, l->error);
+    }
+    int companion = kernel->offset_slots[position];
+    if (companion >= 0) {
+        cw_slot_value *offset = &l->values[companion];
+        *offset = (cw_slot_value){&offset->offset, sizeof(int64_t), NULL, value->offset};
+        value->offset = 0;
+    }
+    l->needs_offsets |= value->offset && !value->memory->address;
+    return true;
+}
+
+static bool bind_slots(launch *l)
+{
+    const cw_kernel *kernel = l->kernel;
+    const cw_kernel_interface *interface = kernel->interface;
+    for (int i = 0; i < interface->slots.count; i++) {
+        const cw_slot *slot = &interface->slots.items[i];
+        cw_slot_value *value = &l->values[i];
+        switch (slot->kind) {
+        case CW_SLOT_VALUE:
+            *value = (cw_slot_value){.bytes = l->packed.bytes + kernel->parameter_offsets[slot->index],
+                                     .size = (size_t)interface->parameters.items[slot->index].layout->size};
+            break;
+        case CW_SLOT_BUFFER:
+            if (!bind_buffer(l, i))
+                return false;
+            break;
+        case CW_SLOT_BUFFER_OFFSET: break; // its buffer sets it
+        case CW_SLOT_VARIABLE: *value = whole_memory(kernel->image->globals[slot->index].memory); break;
+        case CW_SLOT_DYNAMIC_SHARED: *value = (cw_slot_value){.size = l->dispatch.shared_bytes}; break;
+        case CW_SLOT_SCRATCH: *value = (cw_slot_value){.size = cw_scratch_bytes(kernel, slot, l->dispatch.block)}; break;
+        case CW_SLOT_FAULT:
+            if (!(l->fault_word = cw_fault_word_for(l->queue, kernel->image->build, l->error)))
+                return false;
+            *value = whole_memory(l->fault_word->memory);
+            break;
+        }
+    }
+    return true;
+}
+
+// What the kernel is given by name comes first, so that a stray access is told in those terms.
+static void list_regions(cw_arena *arena, void *argument)
+{
+    launch *l = argument;
+    const cw_kernel *kernel = l->kernel;
+    bool is_checked = cw_is_cpu(l->device);
+    CW_LIST(cw_region) regions = {0};
+    for (int i = 0; is_checked && i < kernel->info->parameter_count; i++) {
+        if (l->packed.args[i].kind != CW_ARG_ARRAY)
+            continue;
+        const cw_array *array = l->packed.args[i].as.array;
+        cw_geometry geometry = cw_geometry_of(array);
+        cw_span span;
+        cw_find_span(&geometry, &span, l->error);
+        CW_PUSH(arena, regions, (cw_region){kernel->info->parameters[i]->name, array->memory->address + geometry.offset + span.low,
+                                            (size_t)(span.high - span.low)});
+    }
+    CW_EACH (slot, kernel->interface->slots) {
+        const cw_memory *memory = l->values[slot_index].memory;
+        if (is_checked && (slot.kind == CW_SLOT_VARIABLE || slot.kind == CW_SLOT_FAULT))
+            CW_PUSH(arena, regions, (cw_region){slot.kind == CW_SLOT_FAULT ? "fault" : kernel->image->globals[slot.index].global->info->name,
+                                                memory->address, memory->size});
+    }
+    // On OpenCL a kernel may follow a pointer that an earlier one stored, into any memory.
+    for (const cw_memory *memory = l->device->memories; memory; memory = memory->next)
+        if (is_checked ? memory->listed_address : memory->address)
+            CW_PUSH(arena, regions, (cw_region){"an array passed by address", memory->address, memory->size});
+    l->dispatch.regions = regions.items;
+    l->dispatch.region_count = regions.count;
+}
+
+static bool dispatch(launch *l)
+{
+    cw_device *device = l->device;
+    bool wants_regions = cw_is_cpu(device) ? l->kernel->image->build->is_debug
+                                           : cw_is_opencl(device) && l->kernel->interface->needs & CW_HAS_SHARED_POINTERS;
+    if (!wants_regions)
+        return device->backend->launch(device, l->queue->native, &l->dispatch, l->error);
+    cw_arena arena = {0};
+    pthread_mutex_lock(&device->memories_lock);
+    if (cw_in_arena(&arena, list_regions, l, l->error))
+        device->backend->launch(device, l->queue->native, &l->dispatch, l->error);
+    pthread_mutex_unlock(&device->memories_lock);
+    cw_arena_free(&arena);
+    return !*l->error;
+}
+
+static bool dispatch_with_globals(launch *l)
+{
+    cw_module *module = l->kernel->module;
+    cw_image *image = l->kernel->image;
+    if (!image->has_copies)
+        return dispatch(l);
+    pthread_mutex_lock(&module->globals_lock);
+    for (int i = 0; i < image->build->info.variable_count && !*l->error; i++)
+        if (image->globals[i].is_copy)
+            cw_fetch_global(module, image, i, l->error);
+    bool is_queued = !*l->error && dispatch(l);
+    pthread_mutex_unlock(&module->globals_lock);
+    return is_queued;
+}
+
+static void run(launch *l, const cw_launch_config *config)
+{
+    const cw_kernel *kernel = l->kernel;
+    l->dispatch = (cw_dispatch){.translation = kernel->image->build->translation, .kernel = kernel->interface,
+                                .entry = kernel->entry, .values = l->values};
+    if (!cw_pack_arguments(kernel, &l->packed, l->error) || !cw_plan_grid(kernel, config, &l->dispatch, l->error))
+        return;
+    l->queue = config->queue ? config->queue : l->packed.queue ? l->packed.queue : l->device->default_queue;
+    if (!bind_slots(l) || l->needs_offsets)
+        return;
+    if (dispatch_with_globals(l) && l->fault_word)
+        l->fault_word->is_armed = true;
+}
+
+// Returns whether it must be launched again, in the form that takes offsets.
+static bool try_launch(cw_kernel *kernel, const cw_launch_config *config, const cw_arg *args, cw_error **error)
+{
+    size_t parameter_bytes = (kernel->parameter_bytes + CW_PARAMETER_ALIGNMENT - 1) & -(size_t)CW_PARAMETER_ALIGNMENT;
+    size_t size = parameter_bytes + sizeof(cw_slot_value) * (size_t)kernel->interface->slots.count;
+    _Alignas(CW_PARAMETER_ALIGNMENT) char usual[USUAL_BYTES];
+    void *room = usual;
+    if (size > sizeof usual && posix_memalign(&room, CW_PARAMETER_ALIGNMENT, size) != 0)
+        return cw_set_memory_error(error);
+    launch l = {.kernel = kernel, .device = kernel->module->device, .packed = {room, args, NULL},
+                .values = (cw_slot_value *)((char *)room + parameter_bytes), .error = error};
+    run(&l, config);
+    if (room != usual)
+        free(room);
+    return l.needs_offsets && !*error;
+}
+
+bool cw_launch(cw_kernel *kernel, const cw_launch_config *config, int count, const cw_arg *args, cw_error **error)
+{
+    CW_ENTER(error, false);
+    if (!CW_GIVEN(kernel, error) || !CW_GIVEN(config, error) || (count > 0 && !CW_GIVEN(args, error)) ||
+        !cw_check_queue(config->queue, kernel->module->device, error))
+        return false;
+    if (kernel->info->is_template && !(kernel = cw_kernel_instance(kernel, count, args, error)))
+        return false;
+    const cw_kernel_info *info = kernel->info;
+    if (count != info->parameter_count)
+        return cw_set_error(error, CW_ERROR_ARGUMENT, "kernel '%s' takes %d argument%s, not %d", info->name,
+                            info->parameter_count, info->parameter_count == 1 ? "" : "s", count);
+    if (try_launch(kernel, config, args, error) && (kernel = cw_kernel_with_offsets(kernel, error)) &&
+        try_launch(kernel, config, args, error))
+        cw_set_error(error, CW_ERROR_UNAVAILABLE, "kernel '%s' cannot take a view at an offset", info->name);
+    return !*error;
+}
