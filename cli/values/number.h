@@ -9,4 +9,4 @@ enum { NUMBER_TEXT_SIZE = 80 };
 bool parse_number(const char *text, cw_arg *number);
 
 // The shortest text that reads back as the same element.
-void format_element(char text[NUMBER_TEXT_SIZE], cw_dtype dtype, const void *element);
+void format_element(char text[NUMBER_TEXT_SIZE], cw_dtype dtype, const void *bytes);
