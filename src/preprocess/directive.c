@@ -229,7 +229,7 @@ static bool leave_source(cw_preprocessor *pp)
     return true;
 }
 
-void cw_read_source(cw_preprocessor *pp, cw_token *token)
+void cw_read_unexpanded(cw_preprocessor *pp, cw_token *token)
 {
     for (;;) {
         cw_source *source = pp->source;

@@ -55,7 +55,7 @@ void cw_read_raw(cw_preprocessor *pp, cw_token *token)
         pop_stream(pp);
     cw_stream *stream = pp->stream;
     if (stream == &pp->bottom) {
-        cw_read_source(pp, token);
+        cw_read_unexpanded(pp, token);
     } else if (stream->position == stream->tokens.count) {
         *token = (cw_token){.kind = CW_TOKEN_END, .text = "", .leading = ""};
     } else {

@@ -4,7 +4,7 @@
 //
 //     cw_read_expanded   replaces macros                                      expand.c
 //     cw_read_raw        reads pending replacements, and after them           expand.c
-//     cw_read_source     the files, obeying the directives that it meets      directive.c
+//     cw_read_unexpanded     the files, obeying the directives that it meets      directive.c
 //
 // A replacement is read again from a stack of *streams*. Its macro is disabled while its stream is on
 // the stack, and a disabled macro's name that is read in that time never expands afterwards.
@@ -140,7 +140,7 @@ void cw_close_tokens(cw_preprocessor *pp);
 void cw_charge(cw_preprocessor *pp, const cw_token *at, int tokens); // against CW_MAX_MACRO_TOKENS
 
 // directive.c
-void cw_read_source(cw_preprocessor *pp, cw_token *token);
+void cw_read_unexpanded(cw_preprocessor *pp, cw_token *token);
 
 // condition.c
 bool cw_evaluate_condition(cw_preprocessor *pp, const cw_token *directive); // of pp->line
