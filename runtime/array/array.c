@@ -15,7 +15,8 @@ static bool check_placement(const cw_memory *memory, const cw_geometry *geometry
     int64_t size = (int64_t)memory->size, offset = geometry->offset;
     if (offset < 0 || offset > size || offset + span.low < 0 || span.high > size - offset)
         return cw_set_error(error, CW_ERROR_ARGUMENT,
-                            "the shape %s with strides %s at byte %" PRId64 " reaches outside its memory of %zu bytes",
+                            "the shape %s with strides %s at byte %" PRId64
+                            " reaches outside its memory of %zu bytes",
                             cw_format_shape(geometry->ndim, geometry->shape).text,
                             cw_format_shape(geometry->ndim, geometry->strides).text, offset, memory->size);
     return true;
@@ -24,8 +25,9 @@ static bool check_placement(const cw_memory *memory, const cw_geometry *geometry
 cw_array *cw_wrap_memory(cw_memory *memory, cw_queue *queue, const cw_geometry *geometry, cw_error **error)
 {
     size_t ndim = (size_t)geometry->ndim;
-    cw_array *array =
-        check_placement(memory, geometry, error) ? cw_allocate(sizeof *array + 2 * ndim * sizeof(int64_t), error) : NULL;
+    cw_array *array = check_placement(memory, geometry, error)
+                          ? cw_allocate(sizeof *array + 2 * ndim * sizeof(int64_t), error)
+                          : NULL;
     if (!array)
         return NULL;
     array->references = 1;
@@ -48,14 +50,16 @@ cw_array *cw_wrap_memory(cw_memory *memory, cw_queue *queue, const cw_geometry *
 }
 
 // Fills in the memory kind and the queue.
-static bool settle_options(cw_device *device, const cw_array_options *given, cw_array_options *options, cw_error **error)
+static bool settle_options(cw_device *device, const cw_array_options *given, cw_array_options *options,
+                           cw_error **error)
 {
     *options = given ? *given : (cw_array_options){0};
     if (!device)
         return cw_set_error(error, CW_ERROR_ARGUMENT, "an array needs a device, and it is NULL");
     for (int i = 0; i < CW_COUNT(options->reserved); i++)
         if (options->reserved[i])
-            return cw_set_error(error, CW_ERROR_ARGUMENT, "the reserved fields of cw_array_options must be zero");
+            return cw_set_error(error, CW_ERROR_ARGUMENT,
+                                "the reserved fields of cw_array_options must be zero");
     if ((unsigned)options->memory > CW_MEMORY_HOST)
         return cw_set_error(error, CW_ERROR_ARGUMENT, "%d is not a kind of memory", (int)options->memory);
     options->memory = options->memory ? options->memory : CW_MEMORY_DEVICE;
@@ -64,8 +68,8 @@ static bool settle_options(cw_device *device, const cw_array_options *given, cw_
 }
 
 // With no value, it is left as it comes.
-static cw_array *create(cw_device *device, cw_dtype dtype, int ndim, const int64_t *shape, const cw_arg *value,
-                        const cw_array_options *given, cw_error **error)
+static cw_array *create(cw_device *device, cw_dtype dtype, int ndim, const int64_t *shape,
+                        const cw_arg *value, const cw_array_options *given, cw_error **error)
 {
     CW_ENTER(error, NULL);
     cw_array_options options;
@@ -84,7 +88,8 @@ static cw_array *create(cw_device *device, cw_dtype dtype, int ndim, const int64
     return array;
 }
 
-static cw_array *create_like(const cw_array *model, const cw_arg *value, const cw_array_options *given, cw_error **error)
+static cw_array *create_like(const cw_array *model, const cw_arg *value, const cw_array_options *given,
+                             cw_error **error)
 {
     CW_ENTER(error, NULL);
     if (!model) {
@@ -98,8 +103,8 @@ static cw_array *create_like(const cw_array *model, const cw_arg *value, const c
     options.memory = options.memory ? options.memory : info->memory;
     options.queue = options.queue ? options.queue : info->queue;
     return create(options.queue->device, options.dtype ? options.dtype : info->dtype,
-                  options.shape ? options.ndim : info->ndim, options.shape ? options.shape : info->shape, value,
-                  &options, error);
+                  options.shape ? options.ndim : info->ndim, options.shape ? options.shape : info->shape,
+                  value, &options, error);
 }
 
 cw_array *cw_empty(cw_device *device, cw_dtype dtype, int ndim, const int64_t *shape,
@@ -142,7 +147,8 @@ cw_array *cw_ones_like(const cw_array *model, const cw_array_options *options, c
     return create_like(model, &one, options, error);
 }
 
-cw_array *cw_full_like(const cw_array *model, const cw_arg *value, const cw_array_options *options, cw_error **error)
+cw_array *cw_full_like(const cw_array *model, const cw_arg *value, const cw_array_options *options,
+                       cw_error **error)
 {
     CW_ENTER(error, NULL);
     return CW_GIVEN(value, error) ? create_like(model, value, options, error) : NULL;
@@ -216,7 +222,8 @@ bool cw_check_usable(const cw_array *array, bool writes, cw_error **error)
 {
     if (array->memory->map_count)
         return cw_set_error(error, CW_ERROR_ARGUMENT, "the array is mapped; call cw_array_unmap first");
-    return !writes || !array->info.is_read_only || cw_set_error(error, CW_ERROR_ARGUMENT, "the array is read-only");
+    return !writes || !array->info.is_read_only ||
+           cw_set_error(error, CW_ERROR_ARGUMENT, "the array is read-only");
 }
 
 void *cw_array_map(cw_array *array, cw_error **error)
@@ -227,15 +234,17 @@ void *cw_array_map(cw_array *array, cw_error **error)
     cw_memory *memory = array->memory;
     cw_device *device = memory->device;
     if (memory->kind == CW_MEMORY_DEVICE) {
-        cw_set_error(error, CW_ERROR_ARGUMENT, "an array in device memory cannot be mapped; make it shared or host");
+        cw_set_error(error, CW_ERROR_ARGUMENT,
+                     "an array in device memory cannot be mapped; make it shared or host");
         return NULL;
     }
     if (!cw_device_wait(device, error))
         return NULL;
     pthread_mutex_lock(&device->staging_lock);
     if (!memory->map_count)
-        memory->mapped = device->backend->map ? device->backend->map(device, array->info.queue->native, memory, error)
-                                              : memory->address;
+        memory->mapped = device->backend->map
+                             ? device->backend->map(device, array->info.queue->native, memory, error)
+                             : memory->address;
     memory->map_count += !*error;
     char *first = *error ? NULL : memory->mapped + array->info.offset;
     pthread_mutex_unlock(&device->staging_lock);

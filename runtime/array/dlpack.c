@@ -61,7 +61,8 @@ static cw_dl_tensor describe(loan *e)
         .device_type = device_type,
         .device_id = is_numbered(device_type) ? info->device->index : 0,
         .ndim = info->ndim,
-        .code = (uint8_t)((const char *)memchr(families, cw_dtype_family(info->dtype), sizeof families) - families),
+        .code = (uint8_t)((const char *)memchr(families, cw_dtype_family(info->dtype), sizeof families) -
+                          families),
         .bits = (uint8_t)(8 * size),
         .lanes = 1,
         .shape = e->shape,
@@ -75,15 +76,17 @@ static loan *lend(cw_array *array, cw_error **error)
     const cw_array_info *info = &array->info;
     for (int axis = 0; axis < info->ndim; axis++)
         if (info->shape[axis] > 1 && info->strides[axis] % (int64_t)cw_dtype_size(info->dtype))
-            cw_set_error(error, CW_ERROR_ARGUMENT, "DLPack cannot express the strides %s, which are not whole elements",
+            cw_set_error(error, CW_ERROR_ARGUMENT,
+                         "DLPack cannot express the strides %s, which are not whole elements",
                          cw_format_shape(info->ndim, info->strides).text);
     loan *e = cw_device_wait(info->device, error) ? cw_allocate(sizeof *e, error) : NULL;
     if (!e)
         return NULL;
     e->array = cw_array_retain(array);
     e->legacy = (struct DLManagedTensor){describe(e), e, delete_legacy};
-    e->versioned = (struct DLManagedTensorVersioned){CW_DL_MAJOR, CW_DL_MINOR, e, delete_versioned,
-                                                     info->is_read_only ? CW_DL_READ_ONLY : 0, e->legacy.dl_tensor};
+    e->versioned = (struct DLManagedTensorVersioned){
+        CW_DL_MAJOR,        CW_DL_MINOR, e, delete_versioned, info->is_read_only ? CW_DL_READ_ONLY : 0,
+        e->legacy.dl_tensor};
     return e;
 }
 
@@ -98,7 +101,8 @@ struct DLManagedTensor *cw_array_to_dlpack_legacy(cw_array *array, cw_error **er
 {
     CW_ENTER(error, NULL);
     if (CW_GIVEN(array, error) && array->info.is_read_only)
-        cw_set_error(error, CW_ERROR_ARGUMENT, "a legacy DLPack tensor cannot say that the array is read-only");
+        cw_set_error(error, CW_ERROR_ARGUMENT,
+                     "a legacy DLPack tensor cannot say that the array is read-only");
     loan *e = *error ? NULL : lend(array, error);
     return e ? &e->legacy : NULL;
 }
@@ -107,11 +111,13 @@ static cw_memory_kind find_memory_kind(const cw_device *device, const cw_dl_tens
 {
     for (cw_memory_kind kind = CW_MEMORY_DEVICE; kind <= CW_MEMORY_HOST; kind++) {
         // A buffer's context is checked when it is adopted, and OpenCL has no agreed numbering.
-        bool is_here = !is_numbered(tensor->device_type) || cw_is_opencl(device) || tensor->device_id == device->index;
+        bool is_here =
+            !is_numbered(tensor->device_type) || cw_is_opencl(device) || tensor->device_id == device->index;
         if (device_types[device->target->dialect][kind] == tensor->device_type && is_here)
             return cw_is_cpu(device) ? CW_MEMORY_HOST : kind;
     }
-    cw_set_error(error, CW_ERROR_ARGUMENT, "the tensor lies on DLPack's device type %d, number %d, and not on %s",
+    cw_set_error(error, CW_ERROR_ARGUMENT,
+                 "the tensor lies on DLPack's device type %d, number %d, and not on %s",
                  (int)tensor->device_type, (int)tensor->device_id, device->info.name);
     return CW_MEMORY_DEFAULT;
 }
@@ -128,8 +134,8 @@ static cw_array *borrow(cw_device *device, const cw_dl_tensor *tensor, cw_error 
     for (int axis = 0; tensor->strides && axis < tensor->ndim && axis < CW_MAX_DIMENSIONS; axis++)
         if (__builtin_mul_overflow(tensor->strides[axis], tensor->bits / 8, &strides[axis]))
             cw_set_error(error, CW_ERROR_ARGUMENT, "the tensor's strides overflow 64 bits");
-    return cw_array_adopt(device, tensor->data, (int64_t)tensor->byte_offset, dtype, tensor->ndim, tensor->shape,
-                          tensor->strides ? strides : NULL, &options, error);
+    return cw_array_adopt(device, tensor->data, (int64_t)tensor->byte_offset, dtype, tensor->ndim,
+                          tensor->shape, tensor->strides ? strides : NULL, &options, error);
 }
 
 static void release_versioned(void *owner)
@@ -150,7 +156,8 @@ cw_array *cw_array_from_dlpack(cw_device *device, struct DLManagedTensorVersione
 {
     CW_ENTER(error, NULL);
     if (CW_GIVEN(device, error) && CW_GIVEN(tensor, error) && tensor->major != CW_DL_MAJOR)
-        cw_set_error(error, CW_ERROR_ARGUMENT, "the tensor has DLPack version %u, not %d", tensor->major, CW_DL_MAJOR);
+        cw_set_error(error, CW_ERROR_ARGUMENT, "the tensor has DLPack version %u, not %d", tensor->major,
+                     CW_DL_MAJOR);
     cw_array *array = *error ? NULL : borrow(device, &tensor->dl_tensor, error);
     if (!array)
         return NULL;
@@ -163,7 +170,8 @@ cw_array *cw_array_from_dlpack(cw_device *device, struct DLManagedTensorVersione
 cw_array *cw_array_from_dlpack_legacy(cw_device *device, struct DLManagedTensor *tensor, cw_error **error)
 {
     CW_ENTER(error, NULL);
-    cw_array *array = CW_GIVEN(device, error) && CW_GIVEN(tensor, error) ? borrow(device, &tensor->dl_tensor, error) : NULL;
+    cw_array *array =
+        CW_GIVEN(device, error) && CW_GIVEN(tensor, error) ? borrow(device, &tensor->dl_tensor, error) : NULL;
     if (!array)
         return NULL;
     array->memory->on_release = release_legacy;

@@ -23,7 +23,8 @@ bool cw_plan_geometry(cw_geometry *geometry, cw_dtype dtype, int ndim, const int
     if (!cw_check_dtype(dtype, error))
         return false;
     if (ndim < 0 || ndim > CW_MAX_DIMENSIONS)
-        return cw_set_error(error, CW_ERROR_ARGUMENT, "an array has 0 to %d dimensions, not %d", CW_MAX_DIMENSIONS, ndim);
+        return cw_set_error(error, CW_ERROR_ARGUMENT, "an array has 0 to %d dimensions, not %d",
+                            CW_MAX_DIMENSIONS, ndim);
     if (ndim && !shape)
         return cw_set_error(error, CW_ERROR_ARGUMENT, "the shape is NULL");
     if ((unsigned)order > CW_ORDER_FORTRAN)
@@ -38,8 +39,9 @@ bool cw_plan_geometry(cw_geometry *geometry, cw_dtype dtype, int ndim, const int
             return cw_set_error(error, CW_ERROR_ARGUMENT, "the shape %s has a negative extent",
                                 cw_format_shape(ndim, shape).text);
         if (__builtin_mul_overflow(stride, shape[axis] ? shape[axis] : 1, &stride))
-            return cw_set_error(error, CW_ERROR_ARGUMENT, "the size of a %s array of shape %s overflows 64 bits",
-                                cw_dtype_name(dtype), cw_format_shape(ndim, shape).text);
+            return cw_set_error(error, CW_ERROR_ARGUMENT,
+                                "the size of a %s array of shape %s overflows 64 bits", cw_dtype_name(dtype),
+                                cw_format_shape(ndim, shape).text);
     }
     return true;
 }
@@ -95,8 +97,9 @@ bool cw_is_dense(const cw_geometry *geometry)
     // Each step finds the axis that continues the dense block so far.
     for (int64_t covered = 1; covered < count;) {
         int axis = 0;
-        while (axis < geometry->ndim && (geometry->shape[axis] == 1 || (geometry->strides[axis] != covered * size &&
-                                                                        geometry->strides[axis] != -covered * size)))
+        while (axis < geometry->ndim &&
+               (geometry->shape[axis] == 1 ||
+                (geometry->strides[axis] != covered * size && geometry->strides[axis] != -covered * size)))
             axis++;
         if (axis == geometry->ndim)
             return false;

@@ -55,7 +55,8 @@ static bool take_extent(scanner *s, int64_t *extent)
     int64_t sign = take(s, "-") ? -1 : 1;
     const char *start = s->next;
     for (*extent = 0; s->next < s->end && *s->next >= '0' && *s->next <= '9'; s->next++)
-        if (__builtin_mul_overflow(*extent, 10, extent) || __builtin_add_overflow(*extent, sign * (*s->next - '0'), extent))
+        if (__builtin_mul_overflow(*extent, 10, extent) ||
+            __builtin_add_overflow(*extent, sign * (*s->next - '0'), extent))
             return false;
     bool has_digits = s->next > start;
     take(s, "L"); // as Python 2 wrote them
@@ -111,8 +112,10 @@ static bool read_descr(const char *descr, cw_npy *npy, cw_dtype *dtype, cw_error
     const char *type = descr + (descr[0] && strchr("<>|=", descr[0]));
     bool is_plain = *type && strchr("biufc", *type) && !type[1 + strspn(type + 1, "0123456789")];
     *dtype = is_plain ? cw_find_dtype(*type, strtoul(type + 1, NULL, 10)) : CW_NO_DTYPE;
-    return *dtype || cw_set_error(error, CW_ERROR_FILE, "its type '%s' is not bool, an integer, a float or a complex "
-                                                        "number of a size that kernels have", descr);
+    return *dtype || cw_set_error(error, CW_ERROR_FILE,
+                                  "its type '%s' is not bool, an integer, a float or a complex "
+                                  "number of a size that kernels have",
+                                  descr);
 }
 
 static bool plan_elements(const dictionary *d, cw_dtype dtype, cw_npy *npy, cw_error **error)
@@ -142,8 +145,9 @@ bool cw_parse_npy(cw_bytes file, cw_npy *npy, cw_error **error)
     const char *text = (const char *)bytes + start;
     if (!take_dictionary(&(scanner){text, text + length}, &d))
         return cw_set_error(error, CW_ERROR_FILE,
-                            d.is_structured ? "it holds a structured type; save its bytes, as in a.view('uint8')"
-                                            : "its header is damaged");
+                            d.is_structured
+                                ? "it holds a structured type; save its bytes, as in a.view('uint8')"
+                                : "its header is damaged");
     cw_dtype dtype;
     if (!read_descr(d.descr, npy, &dtype, error) || !plan_elements(&d, dtype, npy, error))
         return false;
@@ -165,24 +169,28 @@ static void swap_bytes(char *bytes, size_t size, size_t width)
     }
 }
 
-static cw_array *upload(cw_device *device, char *file, const cw_npy *npy, cw_array_options options, cw_error **error)
+static cw_array *upload(cw_device *device, char *file, const cw_npy *npy, cw_array_options options,
+                        cw_error **error)
 {
     const cw_geometry *geometry = &npy->geometry;
     if (options.dtype && options.dtype != geometry->dtype) {
-        cw_set_error(error, CW_ERROR_ARGUMENT, "it holds %s, not %s", cw_dtype_name(geometry->dtype), cw_dtype_name(options.dtype));
+        cw_set_error(error, CW_ERROR_ARGUMENT, "it holds %s, not %s", cw_dtype_name(geometry->dtype),
+                     cw_dtype_name(options.dtype));
         return NULL;
     }
     if (npy->is_big_endian)
         swap_bytes(file + npy->start, npy->size, cw_dtype_alignment(geometry->dtype));
     options.order = options.order ? options.order : npy->order;
     cw_array *array = cw_empty(device, geometry->dtype, geometry->ndim, geometry->shape, &options, error);
-    if (cw_array_upload(array, file + npy->start, geometry->strides, NULL, error) && cw_drain_queue(array->info.queue, error))
+    if (cw_array_upload(array, file + npy->start, geometry->strides, NULL, error) &&
+        cw_drain_queue(array->info.queue, error))
         return array;
     cw_array_release(array);
     return NULL;
 }
 
-cw_array *cw_array_load_npy(cw_device *device, const char *path, const cw_array_options *options, cw_error **error)
+cw_array *cw_array_load_npy(cw_device *device, const char *path, const cw_array_options *options,
+                            cw_error **error)
 {
     CW_ENTER(error, NULL);
     if (!CW_GIVEN(device, error) || !CW_GIVEN(path, error))
@@ -224,15 +232,20 @@ bool cw_array_save_npy(const cw_array *array, const char *path, cw_error **error
         return false;
     const cw_array_info *info = &array->info;
     if (info->dtype == CW_BFLOAT16)
-        return cw_set_error(error, CW_ERROR_ARGUMENT, "cannot save '%s': a .npy file has no bfloat16 type", path);
+        return cw_set_error(error, CW_ERROR_ARGUMENT, "cannot save '%s': a .npy file has no bfloat16 type",
+                            path);
     bool is_fortran = info->is_fortran_contiguous && !info->is_c_contiguous;
     cw_geometry geometry;
-    cw_plan_geometry(&geometry, info->dtype, info->ndim, info->shape, is_fortran ? CW_ORDER_FORTRAN : CW_ORDER_C, error);
+    cw_plan_geometry(&geometry, info->dtype, info->ndim, info->shape,
+                     is_fortran ? CW_ORDER_FORTRAN : CW_ORDER_C, error);
     size_t size = (size_t)info->count * cw_dtype_size(info->dtype);
     char header[LONGEST_HEADER], *elements = cw_allocate(size, error);
-    if (cw_device_wait(info->device, error) && cw_array_download(array, elements, geometry.strides, NULL, error) &&
+    if (cw_device_wait(info->device, error) &&
+        cw_array_download(array, elements, geometry.strides, NULL, error) &&
         cw_drain_queue(info->queue, error))
-        cw_store_file(path, (cw_bytes[]){{header, write_header(header, &geometry, is_fortran)}, {elements, size}}, 2, error);
+        cw_store_file(path,
+                      (cw_bytes[]){{header, write_header(header, &geometry, is_fortran)}, {elements, size}},
+                      2, error);
     free(elements);
     return !*error;
 }

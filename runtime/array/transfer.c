@@ -32,7 +32,8 @@ static pairing pair_up(const cw_geometry *geometry, const int64_t *other_strides
     bool is_merged[CW_MAX_DIMENSIONS] = {0};
     for (int axis = 0; axis < geometry->ndim; axis++) {
         int64_t extent = geometry->shape[axis], stride = geometry->strides[axis];
-        if (is_merged[axis] || extent == 1 || stride != other_strides[axis] || (stride != p.run_bytes && stride != -p.run_bytes))
+        if (is_merged[axis] || extent == 1 || stride != other_strides[axis] ||
+            (stride != p.run_bytes && stride != -p.run_bytes))
             continue;
         p.start[0] = p.start[1] += stride < 0 ? stride * (extent - 1) : 0;
         p.run_bytes *= extent;
@@ -117,8 +118,8 @@ static bool move_staged(transfer *t, const pairing *p, cw_span span)
     return !*t->error;
 }
 
-static bool move(const cw_array *array, bool uploads, void *host, const int64_t *host_strides, cw_queue *queue,
-                 cw_error **error)
+static bool move(const cw_array *array, bool uploads, void *host, const int64_t *host_strides,
+                 cw_queue *queue, cw_error **error)
 {
     const cw_array_info *info = &array->info;
     if (!cw_check_usable(array, uploads, error) || !cw_check_queue(queue, info->device, error))
@@ -127,7 +128,8 @@ static bool move(const cw_array *array, bool uploads, void *host, const int64_t 
         return true;
     if (!host)
         return cw_set_error(error, CW_ERROR_ARGUMENT, "the host's memory is NULL");
-    transfer t = {array->memory, queue ? queue : info->queue, cw_geometry_of(array), uploads, host, .error = error};
+    transfer t = {array->memory, queue ? queue : info->queue, cw_geometry_of(array), uploads, host,
+                  .error = error};
     cw_geometry on_host;
     cw_span span;
     cw_plan_geometry(&on_host, info->dtype, info->ndim, info->shape, CW_ORDER_C, error);
@@ -147,13 +149,15 @@ static bool move(const cw_array *array, bool uploads, void *host, const int64_t 
     return cw_drain_queue(t.queue, error) && !*error;
 }
 
-bool cw_array_upload(cw_array *array, const void *host, const int64_t *host_strides, cw_queue *queue, cw_error **error)
+bool cw_array_upload(cw_array *array, const void *host, const int64_t *host_strides, cw_queue *queue,
+                     cw_error **error)
 {
     CW_ENTER(error, false);
     return CW_GIVEN(array, error) && move(array, true, (void *)host, host_strides, queue, error);
 }
 
-bool cw_array_download(const cw_array *array, void *host, const int64_t *host_strides, cw_queue *queue, cw_error **error)
+bool cw_array_download(const cw_array *array, void *host, const int64_t *host_strides, cw_queue *queue,
+                       cw_error **error)
 {
     CW_ENTER(error, false);
     return CW_GIVEN(array, error) && move(array, false, host, host_strides, queue, error);
@@ -178,8 +182,8 @@ bool cw_array_assign(cw_array *array, const void *host, cw_error **error)
            move_and_wait(array, true, (void *)host, array->info.queue, error);
 }
 
-cw_array *cw_array_from_host(cw_device *device, cw_dtype dtype, int ndim, const int64_t *shape, const void *host,
-                             cw_error **error)
+cw_array *cw_array_from_host(cw_device *device, cw_dtype dtype, int ndim, const int64_t *shape,
+                             const void *host, cw_error **error)
 {
     CW_ENTER(error, NULL);
     cw_array *array = cw_empty(device, dtype, ndim, shape, NULL, error);
@@ -196,7 +200,8 @@ static bool check_alike(const cw_array_info *to, const cw_array_info *from, cw_e
     if (to->dtype == from->dtype && to->ndim == from->ndim &&
         memcmp(to->shape, from->shape, sizeof(int64_t) * (size_t)to->ndim) == 0)
         return true;
-    return cw_set_error(error, CW_ERROR_ARGUMENT, "cannot copy a %s array of shape %s to a %s array of shape %s",
+    return cw_set_error(error, CW_ERROR_ARGUMENT,
+                        "cannot copy a %s array of shape %s to a %s array of shape %s",
                         cw_dtype_name(from->dtype), cw_format_shape(from->ndim, from->shape).text,
                         cw_dtype_name(to->dtype), cw_format_shape(to->ndim, to->shape).text);
 }
@@ -227,7 +232,8 @@ bool cw_array_copy(cw_array *destination, const cw_array *source, cw_queue *queu
     cw_geometry geometry = cw_geometry_of(destination);
     pairing p = pair_up(&geometry, from->strides);
     int64_t to_offset = to->offset + p.start[0], from_offset = from->offset + p.start[1];
-    if (p.run_count == 1 && !overlaps(destination->memory, to_offset, source->memory, from_offset, p.run_bytes))
+    if (p.run_count == 1 &&
+        !overlaps(destination->memory, to_offset, source->memory, from_offset, p.run_bytes))
         return to->device->backend->copy(to->device, queue->native, destination->memory, (size_t)to_offset,
                                          source->memory, (size_t)from_offset, (size_t)p.run_bytes, error);
     void *host = cw_allocate((size_t)to->count * cw_dtype_size(to->dtype), error);

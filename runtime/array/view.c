@@ -16,7 +16,8 @@ static bool settle_axis(const cw_array *array, int *axis, cw_error **error)
 {
     int ndim = array->info.ndim;
     if (*axis < -ndim || *axis >= ndim)
-        return cw_set_error(error, CW_ERROR_ARGUMENT, "an array of %d dimensions has no axis %d", ndim, *axis);
+        return cw_set_error(error, CW_ERROR_ARGUMENT, "an array of %d dimensions has no axis %d", ndim,
+                            *axis);
     *axis += *axis < 0 ? ndim : 0;
     return true;
 }
@@ -30,7 +31,8 @@ static int64_t settle_bound(int64_t bound, int64_t open, int64_t extent, int64_t
     return bound < lowest ? lowest : bound > highest ? highest : bound;
 }
 
-cw_array *cw_array_slice(const cw_array *array, int axis, int64_t start, int64_t stop, int64_t step, cw_error **error)
+cw_array *cw_array_slice(const cw_array *array, int axis, int64_t start, int64_t stop, int64_t step,
+                         cw_error **error)
 {
     CW_ENTER(error, NULL);
     if (!CW_GIVEN(array, error) || !settle_axis(array, &axis, error))
@@ -61,7 +63,8 @@ cw_array *cw_array_index(const cw_array *array, int axis, int64_t index, cw_erro
     cw_geometry geometry = cw_geometry_of(array);
     int64_t extent = geometry.shape[axis];
     if (index < -extent || index >= extent) {
-        cw_set_error(error, CW_ERROR_ARGUMENT, "the index %" PRId64 " is outside axis %d, of extent %" PRId64, index, axis, extent);
+        cw_set_error(error, CW_ERROR_ARGUMENT, "the index %" PRId64 " is outside axis %d, of extent %" PRId64,
+                     index, axis, extent);
         return NULL;
     }
     if (array->info.count)
@@ -95,7 +98,8 @@ cw_array *cw_array_transpose(const cw_array *array, const int *axes, cw_error **
     return view_of(array, &geometry, error);
 }
 
-static bool plan_reshape(const cw_array_info *old, int ndim, const int64_t *shape, cw_geometry *geometry, cw_error **error)
+static bool plan_reshape(const cw_array_info *old, int ndim, const int64_t *shape, cw_geometry *geometry,
+                         cw_error **error)
 {
     int64_t extents[CW_MAX_DIMENSIONS];
     int unknown = -1;
@@ -147,7 +151,8 @@ cw_array *cw_array_reshape(const cw_array *array, int ndim, const int64_t *shape
     geometry.offset = old->offset;
     if (old->is_c_contiguous || find_strides(old, &geometry))
         return view_of(array, &geometry, error);
-    cw_set_error(error, CW_ERROR_ARGUMENT, "an array of shape %s and strides %s cannot take the shape %s without a copy",
+    cw_set_error(error, CW_ERROR_ARGUMENT,
+                 "an array of shape %s and strides %s cannot take the shape %s without a copy",
                  cw_format_shape(old->ndim, old->shape).text, cw_format_shape(old->ndim, old->strides).text,
                  cw_format_shape(ndim, shape).text);
     return NULL;

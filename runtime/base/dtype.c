@@ -92,9 +92,11 @@ static bool refuse_value(const cw_arg *number, cw_dtype dtype, cw_error **error)
     const char *name = cw_dtype_name(dtype);
     switch (number->kind) {
     case CW_ARG_SIGNED:
-        return cw_set_error(error, CW_ERROR_ARGUMENT, "%" PRId64 " does not fit in %s", number->as.integer, name);
+        return cw_set_error(error, CW_ERROR_ARGUMENT, "%" PRId64 " does not fit in %s", number->as.integer,
+                            name);
     case CW_ARG_UNSIGNED:
-        return cw_set_error(error, CW_ERROR_ARGUMENT, "%" PRIu64 " does not fit in %s", number->as.natural, name);
+        return cw_set_error(error, CW_ERROR_ARGUMENT, "%" PRIu64 " does not fit in %s", number->as.natural,
+                            name);
     case CW_ARG_REAL:
         return cw_set_error(error, CW_ERROR_ARGUMENT, "%.15g does not fit in %s", number->as.real, name);
     default:
@@ -132,7 +134,8 @@ static bool store_narrow(long double value, int fraction_bits, void *destination
     } else if (value != 0) {
         int exponent = ilogbl(value) > 1 - bias ? ilogbl(value) : 1 - bias;
         // A significand that rounds up to the next power of two carries into the exponent.
-        bits = ((exponent + bias - 1) << fraction_bits) + (int)rintl(ldexpl(fabsl(value), fraction_bits - exponent));
+        bits = ((exponent + bias - 1) << fraction_bits) +
+               (int)rintl(ldexpl(fabsl(value), fraction_bits - exponent));
         if (bits >= infinity)
             return false;
     }
@@ -178,7 +181,8 @@ bool cw_store_number(const cw_arg *number, cw_dtype dtype, void *destination, cw
 {
     if (!cw_is_number(number))
         return cw_set_error(error, CW_ERROR_ARGUMENT, "the value is not a number");
-    return cw_check_dtype(dtype, error) && (store(number, dtype, destination) || refuse_value(number, dtype, error));
+    return cw_check_dtype(dtype, error) &&
+           (store(number, dtype, destination) || refuse_value(number, dtype, error));
 }
 
 bool cw_arg_store(const cw_arg *number, cw_dtype dtype, void *destination, cw_error **error)

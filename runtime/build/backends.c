@@ -1,7 +1,5 @@
 #include "runtime/build/build.h"
 
-#pragma weak cw_opencl_backend
-
 const cw_backend *cw_backend_of(const cw_target *target)
 {
     switch (target->dialect) {

@@ -60,17 +60,20 @@ static bool choose_profile(const cw_recipe *recipe, cw_request *request, cw_erro
     const cw_options *options = recipe->options;
     const cw_device *device = recipe->device;
     if (!device && !options->target)
-        return cw_set_error(error, CW_ERROR_ARGUMENT, "the options name no target; see cw_options_set_target");
+        return cw_set_error(error, CW_ERROR_ARGUMENT,
+                            "the options name no target; see cw_options_set_target");
     const cw_registry *registry = options->registry || !device ? options->registry : device->registry;
-    const cw_target *target = cw_lookup_target(registry, options->target ? options->target : device->target->name, error);
+    const cw_target *target =
+        cw_lookup_target(registry, options->target ? options->target : device->target->name, error);
     if (!target)
         return false;
     request->targets = cw_registry_targets(registry);
     request->profile = cw_default_profile(target, options->arch);
     if (device) {
         if (cw_target_distance(target, cw_find_target(request->targets, device->target->name)) < 0)
-            return cw_set_error(error, CW_ERROR_ARGUMENT, "the device '%s' cannot run code for the target '%s'",
-                                device->info.name, target->name);
+            return cw_set_error(error, CW_ERROR_ARGUMENT,
+                                "the device '%s' cannot run code for the target '%s'", device->info.name,
+                                target->name);
         int warp_size = request->profile.native_warp_size;
         request->profile = device->profile;
         request->profile.target = target;
@@ -81,7 +84,8 @@ static bool choose_profile(const cw_recipe *recipe, cw_request *request, cw_erro
     }
     request->profile.capabilities &= ~(unsigned)options->settings[CW_SET_WITHOUT];
     cw_reason reason;
-    return cw_complete_profile(&request->profile, &reason) || cw_set_error(error, CW_ERROR_ARGUMENT, "%s", reason.text);
+    return cw_complete_profile(&request->profile, &reason) ||
+           cw_set_error(error, CW_ERROR_ARGUMENT, "%s", reason.text);
 }
 
 bool cw_make_request(const cw_recipe *recipe, cw_request *request, cw_error **error)
@@ -188,7 +192,8 @@ static bool load(const cw_build *build, cw_device *device, void **image, cw_erro
 static bool try_loading(const cw_build *build, cw_device *device, void **image)
 {
     cw_error *error = NULL;
-    bool is_loaded = (build->binary.size || !has_contents(build->translation)) && load(build, device, image, &error);
+    bool is_loaded =
+        (build->binary.size || !has_contents(build->translation)) && load(build, device, image, &error);
     cw_error_free(error);
     return is_loaded;
 }
@@ -225,8 +230,6 @@ static bool identify(job *j)
         .wants_assembly = recipe->options->settings[CW_SET_ASSEMBLY],
         .wants_bytes = j->uses_cache || !recipe->device,
     };
-    if (!cw_backend_of(j->compilation.target))
-        return cw_set_error(j->error, CW_ERROR_UNAVAILABLE, "there is no such back end");
     return cw_backend_of(j->compilation.target)->identify(&j->compilation, j->error) &&
            (!j->uses_cache || cw_cache_key(&j->request, j->translated, &j->compilation, &j->key, j->error));
 }
@@ -317,7 +320,8 @@ cw_build *cw_translate_file(const char *path, const cw_options *options, cw_erro
     return CW_GIVEN(path, error) ? build_alone(path, NULL, options, false, error) : NULL;
 }
 
-cw_build *cw_translate_source(const char *name, const char *source, const cw_options *options, cw_error **error)
+cw_build *cw_translate_source(const char *name, const char *source, const cw_options *options,
+                              cw_error **error)
 {
     CW_ENTER(error, NULL);
     return CW_GIVEN(source, error) ? build_alone(name, source, options, false, error) : NULL;

@@ -37,9 +37,11 @@ typedef struct cw_recipe {
     void *context;
 } cw_recipe;
 
-bool cw_make_request(const cw_recipe *recipe, cw_request *request, cw_error **error); // it borrows from the recipe
+bool cw_make_request(const cw_recipe *recipe, cw_request *request,
+                     cw_error **error); // it borrows from the recipe
 
-bool cw_make_request(const cw_recipe *recipe, cw_request *request, cw_error **error); // it points into the recipe
+bool cw_make_request(const cw_recipe *recipe, cw_request *request,
+                     cw_error **error); // it points into the recipe
 
 // With a device, sets *image, unless there is no kernel or variable to load.
 cw_build *cw_make_build(const cw_recipe *recipe, void **image, cw_error **error);

@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-_Static_assert((int)CW_BIND_FAULT == CW_SLOT_FAULT && (int)CW_BIND_VARIABLE == CW_SLOT_VARIABLE, "slots agree");
+_Static_assert((int)CW_BIND_FAULT == CW_SLOT_FAULT && (int)CW_BIND_VARIABLE == CW_SLOT_VARIABLE,
+               "slots agree");
 _Static_assert((int)CW_LEVEL_NOTE == CW_SEVERITY_NOTE, "levels agree");
 
 typedef struct describer {
@@ -27,9 +28,12 @@ typedef struct describer {
 
 static cw_diagnostic_info diagnostic_of(const cw_message *message)
 {
-    return (cw_diagnostic_info){(cw_level)message->severity, cw_location_of(message->place),
-                                message->first_column,       message->last_column,
-                                message->text,               message->source_line};
+    return (cw_diagnostic_info){(cw_level)message->severity,
+                                cw_location_of(message->place),
+                                message->first_column,
+                                message->last_column,
+                                message->text,
+                                message->source_line};
 }
 
 bool cw_refuse_messages(const cw_message *messages, int count, cw_error **error)
@@ -56,9 +60,9 @@ static cw_dtype uniform_dtype(const cw_type_info *type)
 
 static void classify(cw_type_info *type, cw_layout_kind kind)
 {
-    static const char families[] = {[CW_LAYOUT_BOOL] = 'b',  [CW_LAYOUT_SIGNED] = 'i', [CW_LAYOUT_UNSIGNED] = 'u',
-                                    [CW_LAYOUT_FLOAT] = 'f', [CW_LAYOUT_HALF] = 'f',   [CW_LAYOUT_BFLOAT] = 'B',
-                                    [CW_LAYOUT_COMPLEX] = 'c'};
+    static const char families[] = {
+        [CW_LAYOUT_BOOL] = 'b', [CW_LAYOUT_SIGNED] = 'i', [CW_LAYOUT_UNSIGNED] = 'u', [CW_LAYOUT_FLOAT] = 'f',
+        [CW_LAYOUT_HALF] = 'f', [CW_LAYOUT_BFLOAT] = 'B', [CW_LAYOUT_COMPLEX] = 'c'};
     switch (kind) {
     case CW_LAYOUT_POINTER: type->kind = CW_KIND_POINTER; break;
     case CW_LAYOUT_STRIDED: type->kind = CW_KIND_STRIDED; break;
@@ -89,8 +93,9 @@ static const cw_type_info *describe_type(describer *d, const cw_layout *layout)
         return type;
     d->depth++;
     type->element = layout->element ? describe_type(d, layout->element) : NULL;
-    DESCRIBE_EACH(d->arena, type->member_count, type->members, member, layout->members,
-                  KEEP(d->arena, cw_member_info, member.name, describe_type(d, member.layout), member.offset));
+    DESCRIBE_EACH(
+        d->arena, type->member_count, type->members, member, layout->members,
+        KEEP(d->arena, cw_member_info, member.name, describe_type(d, member.layout), member.offset));
     d->depth--;
     classify(type, layout->kind);
     return type;
@@ -111,8 +116,9 @@ static cw_kernel_info *describe_kernel(describer *d, const cw_kernel_interface *
         .stack_bytes = compiled->stack_bytes, .code_bytes = compiled->code_bytes);
     DESCRIBE_EACH(d->arena, info->parameter_count, info->parameters, parameter, kernel->parameters,
                   KEEP(d->arena, cw_member_info, parameter.name, describe_type(d, parameter.layout), 0));
-    DESCRIBE_EACH(d->arena, info->binding_count, info->bindings, slot, kernel->slots,
-                  KEEP(d->arena, cw_binding_info, (cw_binding_kind)slot.kind, slot.name, slot.index, slot.offset));
+    DESCRIBE_EACH(
+        d->arena, info->binding_count, info->bindings, slot, kernel->slots,
+        KEEP(d->arena, cw_binding_info, (cw_binding_kind)slot.kind, slot.name, slot.index, slot.offset));
     return info;
 }
 
@@ -120,11 +126,12 @@ static void describe_kernels(describer *d, cw_build *build)
 {
     const cw_translation *translation = build->translation;
     cw_build_info *info = &build->info;
-    const cw_kernel_info **kernels = CW_NEW_ARRAY(d->arena, const cw_kernel_info *, translation->kernels.count);
+    const cw_kernel_info **kernels =
+        CW_NEW_ARRAY(d->arena, const cw_kernel_info *, translation->kernels.count);
     CW_EACH (kernel, translation->kernels)
         if (!kernel.refusal)
-            kernels[info->kernel_count++] =
-                describe_kernel(d, &kernel, build->binary.kernels ? &build->binary.kernels[kernel_index] : NULL);
+            kernels[info->kernel_count++] = describe_kernel(
+                d, &kernel, build->binary.kernels ? &build->binary.kernels[kernel_index] : NULL);
     info->kernels = kernels;
     DESCRIBE_EACH(d->arena, info->template_count, info->templates, kernel, translation->templates,
                   describe_kernel(d, &kernel, NULL));
@@ -153,7 +160,8 @@ static void describe_text(cw_arena *arena, const cw_translation *translation, cw
     info->lines = lines;
     DESCRIBE_EACH(arena, info->change_count, info->changes, change, translation->changes,
                   describe_change(arena, change));
-    DESCRIBE_EACH(arena, info->fault_count, info->faults, fault, translation->faults, describe_change(arena, fault));
+    DESCRIBE_EACH(arena, info->fault_count, info->faults, fault, translation->faults,
+                  describe_change(arena, fault));
     DESCRIBE_EACH(arena, info->diagnostic_count, info->diagnostics, message, translation->messages,
                   describe_message(arena, message));
 }

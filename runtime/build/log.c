@@ -22,7 +22,8 @@ static bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
-// Takes "FILE:LINE:COLUMN: error: TEXT", "FILE(LINE): error: TEXT" and PoCL's "error: FILE:LINE:COLUMN: TEXT".
+// Takes "FILE:LINE:COLUMN: error: TEXT", "FILE(LINE): error: TEXT" and PoCL's "error: FILE:LINE:COLUMN:
+// TEXT".
 static bool parse_complaint(char *line, complaint *found)
 {
     bool leads = strncmp(line, "error: ", strlen("error: ")) == 0;
@@ -79,7 +80,8 @@ static void add_complaint(cw_arena *arena, reader *r, const complaint *c)
     cw_diagnostic_info note = {.level = CW_LEVEL_NOTE};
     if (is_users_file(translation, c->file)) {
         item.location = (cw_location){c->file, c->line, 1};
-    } else if (is_generated_file(translation, c->file) && c->line >= 1 && c->line <= translation->lines.count) {
+    } else if (is_generated_file(translation, c->file) && c->line >= 1 &&
+               c->line <= translation->lines.count) {
         item.location = cw_location_of(translation->lines.items[c->line - 1]);
         note.text = cw_format(arena, "in line %d of the generated code: %.300s", c->line,
                               line_of(arena, translation->text, c->line));

@@ -47,9 +47,11 @@ bool cw_options_set(cw_options *options, cw_setting setting, int64_t value, cw_e
     if (!CW_GIVEN(options, error))
         return false;
     if ((unsigned)setting >= CW_SETTING_COUNT)
-        return cw_set_error(error, CW_ERROR_ARGUMENT, "crosswarp %s has no setting %d", cw_version(), (int)setting);
+        return cw_set_error(error, CW_ERROR_ARGUMENT, "crosswarp %s has no setting %d", cw_version(),
+                            (int)setting);
     if (!is_valid_setting(setting, value))
-        return cw_set_error(error, CW_ERROR_ARGUMENT, "%" PRId64 " is no value for setting %d", value, (int)setting);
+        return cw_set_error(error, CW_ERROR_ARGUMENT, "%" PRId64 " is no value for setting %d", value,
+                            (int)setting);
     options->settings[setting] = value;
     return true;
 }
@@ -66,7 +68,8 @@ bool cw_options_set_target(cw_options *options, const char *target, const char *
 {
     CW_ENTER(error, false);
     return CW_GIVEN(options, error) && CW_GIVEN(target, error) &&
-           set_text(options, &options->target, target, error) && set_text(options, &options->arch, arch, error);
+           set_text(options, &options->target, target, error) &&
+           set_text(options, &options->arch, arch, error);
 }
 
 bool cw_options_set_registry(cw_options *options, cw_registry *registry, cw_error **error)
@@ -104,7 +107,8 @@ static void add_in_arena(cw_arena *arena, void *argument)
     CW_PUSH(arena, a->options->headers, (cw_named_text){cw_format(arena, "%s", a->name), text});
 }
 
-static bool add(cw_options *options, cw_text_list *list, const char *prefix, const char *text, cw_error **error)
+static bool add(cw_options *options, cw_text_list *list, const char *prefix, const char *text,
+                cw_error **error)
 {
     return cw_in_arena(&options->arena, add_in_arena, &(addition){options, list, prefix, text, NULL}, error);
 }
@@ -116,7 +120,8 @@ static bool check_macro(const char *text, const char *followers, cw_error **erro
     if (!length || strchr("0123456789", text[0]) || !strchr(followers, text[length]))
         return cw_set_error(error, CW_ERROR_ARGUMENT, "'%s' does not name a macro", text);
     return !strpbrk(text, "\r\n") ||
-           cw_set_error(error, CW_ERROR_ARGUMENT, "the definition of '%.*s' has a line break", (int)length, text);
+           cw_set_error(error, CW_ERROR_ARGUMENT, "the definition of '%.*s' has a line break", (int)length,
+                        text);
 }
 
 bool cw_options_define(cw_options *options, const char *definition, cw_error **error)
@@ -136,13 +141,15 @@ bool cw_options_undefine(cw_options *options, const char *name, cw_error **error
 bool cw_options_add_include_path(cw_options *options, const char *path, cw_error **error)
 {
     CW_ENTER(error, false);
-    return CW_GIVEN(options, error) && CW_GIVEN(path, error) && add(options, &options->include_paths, "", path, error);
+    return CW_GIVEN(options, error) && CW_GIVEN(path, error) &&
+           add(options, &options->include_paths, "", path, error);
 }
 
 bool cw_options_add_kernel(cw_options *options, const char *name, cw_error **error)
 {
     CW_ENTER(error, false);
-    return CW_GIVEN(options, error) && CW_GIVEN(name, error) && add(options, &options->kernels, "", name, error);
+    return CW_GIVEN(options, error) && CW_GIVEN(name, error) &&
+           add(options, &options->kernels, "", name, error);
 }
 
 bool cw_options_add_header(cw_options *options, const char *name, const char *text, cw_error **error)
@@ -174,7 +181,8 @@ static void copy_contents(cw_arena *arena, void *argument)
     __typeof__(options->headers) headers = options->headers;
     memset(&options->headers, 0, sizeof options->headers);
     CW_EACH (header, headers)
-        CW_PUSH(arena, options->headers, (cw_named_text){copy_text(arena, header.name), copy_text(arena, header.text)});
+        CW_PUSH(arena, options->headers,
+                (cw_named_text){copy_text(arena, header.name), copy_text(arena, header.text)});
 }
 
 cw_options *cw_options_copy(const cw_options *options, cw_error **error)

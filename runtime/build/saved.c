@@ -28,7 +28,8 @@ bool cw_is_sound_layout(const cw_layout *layout)
     case CW_LAYOUT_ARRAY: return layout->element && is_within(layout->length, 0, LARGEST_SIZE);
     case CW_LAYOUT_STRIDED:
         return layout->element && layout->members.count == 3 && is_within(layout->length, 0, INT32_MAX) &&
-               layout->members.items[0].offset == 0 && layout->members.items[0].layout->kind == CW_LAYOUT_POINTER &&
+               layout->members.items[0].offset == 0 &&
+               layout->members.items[0].layout->kind == CW_LAYOUT_POINTER &&
                is_within(layout->members.items[1].offset, 8 * layout->length, layout->size) &&
                is_within(layout->members.items[2].offset, 8 * layout->length, layout->size);
     default: return (unsigned)layout->kind <= CW_LAYOUT_OPAQUE;

@@ -33,8 +33,9 @@ static void dump_text(const cw_source *source, const char *suffix, cw_bytes text
     name += strspn(name, "<.");
     cw_error *error = NULL;
     cw_arena arena = {0};
-    const char *path = cw_keep(&arena, &error, "%s/%.*s-%08" PRIx32 ".%s", directory, (int)strcspn(name, ".>"), name,
-                               (uint32_t)cw_hash(text.data, text.size).words[0], suffix);
+    const char *path =
+        cw_keep(&arena, &error, "%s/%.*s-%08" PRIx32 ".%s", directory, (int)strcspn(name, ".>"), name,
+                (uint32_t)cw_hash(text.data, text.size).words[0], suffix);
     if (path && cw_make_directories(directory, &error))
         cw_store_file(path, &text, 1, &error);
     cw_arena_free(&arena);
@@ -49,5 +50,6 @@ void cw_dump(const cw_source *source, const cw_translation *translation)
         return;
     dump_text(source, "source.cu", (cw_bytes){source->text, source->length});
     if (translation->text)
-        dump_text(source, suffixes[translation->dialect], (cw_bytes){translation->text, strlen(translation->text)});
+        dump_text(source, suffixes[translation->dialect],
+                  (cw_bytes){translation->text, strlen(translation->text)});
 }

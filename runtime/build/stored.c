@@ -54,7 +54,8 @@ static uint64_t code_number(coder *c, uint64_t value)
     if (!c->reads) {
         uint64_t rest = value;
         do
-            cw_append_bytes(c->arena, &c->output, &(char){(char)((rest & 0x7f) | (rest > 0x7f ? 0x80 : 0))}, 1);
+            cw_append_bytes(c->arena, &c->output, &(char){(char)((rest & 0x7f) | (rest > 0x7f ? 0x80 : 0))},
+                            1);
         while (rest >>= 7);
         return value;
     }
@@ -67,11 +68,11 @@ static uint64_t code_number(coder *c, uint64_t value)
     return 0;
 }
 
-#define SET(c, field, value)                              \
-    do {                                                  \
+#define SET(c, field, value)                                   \
+    do {                                                       \
         __typeof__(field) value_ = (__typeof__(field))(value); \
-        if ((c)->reads)                                   \
-            (field) = value_;                             \
+        if ((c)->reads)                                        \
+            (field) = value_;                                  \
     } while (0)
 #define NUMBER(c, field) SET(c, field, code_number(c, (uint64_t)(field)))
 #define TEXT(c, field) SET(c, field, code_text(c, field))
@@ -88,13 +89,13 @@ static size_t code_count(coder *c, size_t count)
     return !c->reads || require(c, count <= (size_t)(c->end - c->next)) ? count : 0;
 }
 
-#define LIST(c, list, code_item)                                                                  \
-    do {                                                                                          \
-        SET(c, (list).count, code_count(c, (size_t)(list).count));                                \
-        if ((c)->reads)                                                                           \
-            (list).items = cw_alloc((c)->arena, sizeof *(list).items * (size_t)(list).count);     \
-        for (int i_ = 0; i_ < (list).count && !(c)->has_failed; i_++)                             \
-            code_item(c, &(list).items[i_]);                                                      \
+#define LIST(c, list, code_item)                                                              \
+    do {                                                                                      \
+        SET(c, (list).count, code_count(c, (size_t)(list).count));                            \
+        if ((c)->reads)                                                                       \
+            (list).items = cw_alloc((c)->arena, sizeof *(list).items * (size_t)(list).count); \
+        for (int i_ = 0; i_ < (list).count && !(c)->has_failed; i_++)                         \
+            code_item(c, &(list).items[i_]);                                                  \
     } while (0)
 
 static const void *code_bytes(coder *c, const void *bytes, size_t size)
@@ -318,7 +319,8 @@ bool cw_encode_build(const cw_build *build, cw_key key, cw_arena *arena, cw_byte
     if (!cw_in_arena(arena, code_build, &c, error))
         return false;
     if (c.has_failed || c.output.length > CW_MAX_STORED_BYTES)
-        return cw_set_error(error, CW_ERROR_ARGUMENT, "the build is too large, or its types too deep, to be saved");
+        return cw_set_error(error, CW_ERROR_ARGUMENT,
+                            "the build is too large, or its types too deep, to be saved");
     header *head = (header *)c.output.bytes;
     memcpy(head->magic, magic, sizeof magic);
     head->version = FORMAT_VERSION;
@@ -340,11 +342,13 @@ static bool refuse_damage(cw_error **error)
 
 static bool read_header(cw_bytes bytes, const cw_key *key, header *head, cw_error **error)
 {
-    if (bytes.size < sizeof *head || bytes.size > CW_MAX_STORED_BYTES || memcmp(bytes.data, magic, sizeof magic) != 0)
+    if (bytes.size < sizeof *head || bytes.size > CW_MAX_STORED_BYTES ||
+        memcmp(bytes.data, magic, sizeof magic) != 0)
         return cw_set_error(error, CW_ERROR_FILE, "it is not a saved build");
     memcpy(head, bytes.data, sizeof *head);
     if (head->version > FORMAT_VERSION)
-        return cw_set_error(error, CW_ERROR_FILE, "it has format %llu, and crosswarp %s reads up to format %d",
+        return cw_set_error(error, CW_ERROR_FILE,
+                            "it has format %llu, and crosswarp %s reads up to format %d",
                             (unsigned long long)head->version, cw_version(), FORMAT_VERSION);
     return (head->version && is_same_key(head->checksum, checksum(bytes.data, bytes.size)) &&
             (!key || is_same_key(head->key, *key))) ||
@@ -358,7 +362,11 @@ cw_build *cw_decode_build(cw_bytes bytes, const cw_key *key, cw_error **error)
     if (!build)
         return NULL;
     const unsigned char *start = bytes.data;
-    coder c = {.build = build, .version = head.version, .reads = true, .next = start + sizeof head, .end = start + bytes.size};
+    coder c = {.build = build,
+               .version = head.version,
+               .reads = true,
+               .next = start + sizeof head,
+               .end = start + bytes.size};
     if (cw_in_arena(&build->translation->arena, code_build, &c, error) && !c.has_failed && c.next == c.end &&
         cw_is_sound(build->translation))
         return build;

@@ -40,7 +40,8 @@ typedef struct listing {
 
 static bool find_directory(const cw_options *options, path *directory)
 {
-    const char *chosen = options->cache_directory ? options->cache_directory : cw_environment("CROSSWARP_CACHE_DIR");
+    const char *chosen =
+        options->cache_directory ? options->cache_directory : cw_environment("CROSSWARP_CACHE_DIR");
     const char *caches = cw_environment("XDG_CACHE_HOME"), *home = cw_environment("HOME");
     // The XDG specification has a relative path ignored.
     bool has_caches = caches && caches[0] == '/';
@@ -51,8 +52,8 @@ static bool find_directory(const cw_options *options, path *directory)
 
 static path entry_path(path directory, cw_key key)
 {
-    snprintf(directory.text + strlen(directory.text), NAME_SIZE, "/%016" PRIx64 "%016" PRIx64 SUFFIX, key.words[0],
-             key.words[1]);
+    snprintf(directory.text + strlen(directory.text), NAME_SIZE, "/%016" PRIx64 "%016" PRIx64 SUFFIX,
+             key.words[0], key.words[1]);
     return directory;
 }
 
@@ -68,7 +69,8 @@ static bool read_size_limit(int64_t *limit, cw_error **error)
     const char *unit = *end && !end[1] ? strchr(units, *end) : NULL;
     int shift = unit ? 10 * (1 + (int)(unit - units) / 2) : 0;
     if (end == text || (*end && !unit) || number < 0 || number > INT64_MAX >> shift)
-        return cw_set_error(error, CW_ERROR_ARGUMENT, "CROSSWARP_CACHE_SIZE is '%s'; give a size such as 500M", text);
+        return cw_set_error(error, CW_ERROR_ARGUMENT,
+                            "CROSSWARP_CACHE_SIZE is '%s'; give a size such as 500M", text);
     *limit = (int64_t)number << shift;
     return true;
 }
@@ -104,8 +106,10 @@ static bool is_unchanged(const cw_dependency *dependency)
     if (!exists || !dependency->exists)
         return exists == dependency->exists;
     size_t size;
-    char *bytes = S_ISREG(status.st_mode) ? load_quietly(dependency->path, (size_t)CW_MAX_FILE_MIB << 20, &size) : NULL;
-    bool is_same = bytes && memcmp(cw_hash(bytes, size).words, dependency->hash, sizeof dependency->hash) == 0;
+    char *bytes =
+        S_ISREG(status.st_mode) ? load_quietly(dependency->path, (size_t)CW_MAX_FILE_MIB << 20, &size) : NULL;
+    bool is_same =
+        bytes && memcmp(cw_hash(bytes, size).words, dependency->hash, sizeof dependency->hash) == 0;
     free(bytes);
     return is_same;
 }
@@ -126,7 +130,8 @@ cw_build *cw_cache_fetch(const cw_options *options, cw_key key)
     file = entry_path(file, key);
     // An entry holds code, so another user's is not run.
     struct stat status;
-    if (stat(file.text, &status) != 0 || !S_ISREG(status.st_mode) || (status.st_uid && status.st_uid != geteuid()))
+    if (stat(file.text, &status) != 0 || !S_ISREG(status.st_mode) ||
+        (status.st_uid && status.st_uid != geteuid()))
         return NULL;
     size_t size;
     char *bytes = load_quietly(file.text, CW_MAX_STORED_BYTES, &size);
@@ -144,8 +149,10 @@ static void list_files(cw_arena *arena, void *argument)
     listing *l = argument;
     for (const struct dirent *item; (item = readdir(l->directory));) {
         const char *name = item->d_name;
-        cached_file file = {.is_partial = strncmp(name, CW_TEMPORARY_PREFIX, strlen(CW_TEMPORARY_PREFIX)) == 0};
-        bool is_entry = strspn(name, "0123456789abcdef") == KEY_DIGITS && strcmp(name + KEY_DIGITS, SUFFIX) == 0;
+        cached_file file = {.is_partial =
+                                strncmp(name, CW_TEMPORARY_PREFIX, strlen(CW_TEMPORARY_PREFIX)) == 0};
+        bool is_entry =
+            strspn(name, "0123456789abcdef") == KEY_DIGITS && strcmp(name + KEY_DIGITS, SUFFIX) == 0;
         struct stat status;
         if (!(is_entry || file.is_partial) || strlen(name) >= NAME_SIZE ||
             fstatat(dirfd(l->directory), name, &status, AT_SYMLINK_NOFOLLOW) != 0 || S_ISDIR(status.st_mode))
@@ -182,7 +189,8 @@ static bool remove_file(listing *l, const cached_file *file)
 static int compare_use(const void *a, const void *b)
 {
     struct timespec x = ((const cached_file *)a)->used, y = ((const cached_file *)b)->used;
-    return x.tv_sec != y.tv_sec ? (x.tv_sec > y.tv_sec) - (x.tv_sec < y.tv_sec) : (int)(x.tv_nsec - y.tv_nsec);
+    return x.tv_sec != y.tv_sec ? (x.tv_sec > y.tv_sec) - (x.tv_sec < y.tv_sec)
+                                : (int)(x.tv_nsec - y.tv_nsec);
 }
 
 static void trim(const path *directory, int64_t limit, cw_error **error)
@@ -220,7 +228,8 @@ void cw_cache_store(const cw_options *options, cw_key key, const cw_build *build
 static bool need_directory(const cw_options *options, path *directory, cw_error **error)
 {
     return find_directory(cw_options_or_defaults(options), directory) ||
-           cw_set_error(error, CW_ERROR_FILE, "there is no cache directory; CROSSWARP_CACHE_DIR can name one");
+           cw_set_error(error, CW_ERROR_FILE,
+                        "there is no cache directory; CROSSWARP_CACHE_DIR can name one");
 }
 
 cw_cache_info *cw_cache_survey(const cw_options *options, cw_error **error)

@@ -43,7 +43,8 @@ static void add_texts(facts *f, const char *const *texts, int count)
 static bool holds_this_code(const struct dl_phdr_info *object)
 {
     for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum; part++)
-        if (part->p_type == PT_LOAD && (uintptr_t)cw_cache_key - object->dlpi_addr - part->p_vaddr < part->p_memsz)
+        if (part->p_type == PT_LOAD &&
+            (uintptr_t)cw_cache_key - object->dlpi_addr - part->p_vaddr < part->p_memsz)
             return true;
     return false;
 }
@@ -56,7 +57,8 @@ static int hash_own_notes(struct dl_phdr_info *object, size_t size, void *result
         return 0;
     for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum; part++)
         if (part->p_type == PT_NOTE)
-            *(uint64_t *)result += cw_hash((const void *)(object->dlpi_addr + part->p_vaddr), part->p_memsz).words[0];
+            *(uint64_t *)result +=
+                cw_hash((const void *)(object->dlpi_addr + part->p_vaddr), part->p_memsz).words[0];
     return 1;
 }
 
@@ -78,8 +80,10 @@ static void add_targets(facts *f, const cw_request *request)
     add_bytes(f, numbers, sizeof numbers);
     const cw_target *target;
     for (int i = 0; (target = cw_target_at(request->targets, i)); i++) {
-        add_texts(f, (const char *[]){target->name, target->parent ? target->parent->name : NULL, target->macros,
-                                      target->overloads}, 4);
+        add_texts(f,
+                  (const char *[]){target->name, target->parent ? target->parent->name : NULL, target->macros,
+                                   target->overloads},
+                  4);
         add_number(f, target->warp_size);
     }
 }
@@ -95,9 +99,11 @@ static void add_request(facts *f, const cw_request *request)
     add_number(f, request->header_count);
     for (int i = 0; i < request->header_count; i++)
         add_texts(f, (const char *[]){request->headers[i].name, request->headers[i].text}, 2);
-    const int64_t numbers[] = {request->source_is_on_disk, request->float_mode,        request->warp_size,
-                               request->float_literals,    request->line_directives,   request->pointer_offsets,
-                               request->checks_bounds,     request->drops_unsupported, request->allows_no_kernels, request->defers_array_kernels};
+    const int64_t numbers[] = {request->source_is_on_disk, request->float_mode,
+                               request->warp_size,         request->float_literals,
+                               request->line_directives,   request->pointer_offsets,
+                               request->checks_bounds,     request->drops_unsupported,
+                               request->allows_no_kernels, request->defers_array_kernels};
     add_bytes(f, numbers, sizeof numbers);
     add_targets(f, request);
 }

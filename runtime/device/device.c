@@ -1,7 +1,7 @@
 // Finding, opening and adopting devices.
+#include "runtime/device/device.h"
 #include "runtime/base/file.h"
 #include "runtime/build/build.h"
-#include "runtime/device/device.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,11 +24,8 @@ typedef struct survey {
 static cw_device *new_device(const cw_target *target, cw_error **error)
 {
     if (target->is_abstract) {
-        cw_set_error(error, CW_ERROR_ARGUMENT, "'%s' only groups other targets, and has no device", target->name);
-        return NULL;
-    }
-    if (!cw_backend_of(target)) {
-        cw_set_error(error, CW_ERROR_UNAVAILABLE, "there is no such back end");
+        cw_set_error(error, CW_ERROR_ARGUMENT, "'%s' only groups other targets, and has no device",
+                     target->name);
         return NULL;
     }
     cw_device *device = cw_allocate(sizeof *device, error);
@@ -81,7 +78,8 @@ static bool complete_info(cw_device *device, cw_error **error)
 {
     cw_device_info *info = &device->info;
     info->target = device->target->name;
-    info->name = cw_is_cpu(device) ? info->target : cw_keep(&device->arena, error, "%s:%d", info->target, device->index);
+    info->name = cw_is_cpu(device) ? info->target
+                                   : cw_keep(&device->arena, error, "%s:%d", info->target, device->index);
     info->features = device->profile.capabilities;
     info->warp_size = device->profile.native_warp_size
                           ? device->profile.native_warp_size
@@ -118,7 +116,8 @@ static cw_device *find_best_device(bool needs_gpu, cw_error **error)
     for (int i = 0; i < CW_COUNT(target_order); i++) {
         if (cw_find_target(NULL, target_order[i])->dialect == CW_DIALECT_C && (fallback || needs_gpu))
             break;
-        for (int index = 0; index < MOST_DEVICES && (device = try_finding(target_order[i], index, error)); index++) {
+        for (int index = 0; index < MOST_DEVICES && (device = try_finding(target_order[i], index, error));
+             index++) {
             if (device->info.is_gpu) {
                 cw_device_release(fallback);
                 return device;
@@ -144,7 +143,8 @@ static cw_device *find_named_device(cw_registry *registry, const char *name, cw_
     memcpy(target_name, name, length < LONGEST_NAME ? length : LONGEST_NAME);
     const char *number = name[length] ? name + length + 1 : "0";
     if (!*number || strlen(number) > 6 || number[strspn(number, "0123456789")]) {
-        cw_set_error(error, CW_ERROR_ARGUMENT, "'%s' names no device: write one such as auto, cuda or opencl:1", name);
+        cw_set_error(error, CW_ERROR_ARGUMENT,
+                     "'%s' names no device: write one such as auto, cuda or opencl:1", name);
         return NULL;
     }
     const cw_target *target = cw_lookup_target(registry, target_name, error);
@@ -203,7 +203,9 @@ static void survey_devices(survey *m, cw_error **error)
 {
     int count = 0;
     for (int i = 0; i < CW_COUNT(target_order); i++)
-        for (int index = 0; count < MOST_DEVICES && (m->devices[count] = try_finding(target_order[i], index, error)); index++)
+        for (int index = 0;
+             count < MOST_DEVICES && (m->devices[count] = try_finding(target_order[i], index, error));
+             index++)
             count++;
     for (int wants_gpu = 1; wants_gpu >= 0; wants_gpu--)
         for (int i = 0; i < count; i++)
@@ -218,7 +220,7 @@ static void survey_software(survey *m, cw_error **error)
     int count = 0;
     for (int i = 0; i < CW_COUNT(target_order) && !*error; i++) {
         const cw_backend *backend = cw_backend_of(cw_find_target(NULL, target_order[i]));
-        if (backend && backend != previous)
+        if (backend != previous)
             count += backend->survey(&m->arena, m->software + count, error);
         previous = backend;
     }

@@ -16,7 +16,8 @@ static void free_word(cw_fault_word *word)
 
 static bool clear_word(cw_queue *queue, cw_fault_word *word, cw_error **error)
 {
-    return queue->device->backend->write(queue->device, queue->native, word->memory, 0, &no_fault, sizeof no_fault, error);
+    return queue->device->backend->write(queue->device, queue->native, word->memory, 0, &no_fault,
+                                         sizeof no_fault, error);
 }
 
 static cw_fault_word *add_word(cw_queue *queue, cw_build *build, cw_error **error)
@@ -49,8 +50,10 @@ cw_fault_word *cw_fault_word_for(cw_queue *queue, cw_build *build, cw_error **er
 static void report(cw_queue *queue, cw_fault_word *word, cw_error **error)
 {
     uint32_t number = 0;
-    if (!queue->device->backend->read(queue->device, queue->native, &number, word->memory, 0, sizeof number, error) ||
-        !cw_drain_queue(queue, error) || !number || !clear_word(queue, word, error) || !cw_drain_queue(queue, error))
+    if (!queue->device->backend->read(queue->device, queue->native, &number, word->memory, 0, sizeof number,
+                                      error) ||
+        !cw_drain_queue(queue, error) || !number || !clear_word(queue, word, error) ||
+        !cw_drain_queue(queue, error))
         return;
     const cw_translation *translation = word->build->translation;
     if (number > (uint32_t)translation->faults.count) {

@@ -42,9 +42,12 @@ cw_memory *cw_new_memory(cw_device *device, size_t size, cw_memory_kind kind, cw
     return obtain(&(cw_memory){.size = size ? size : 1, .kind = kind, .device = device}, error);
 }
 
-cw_memory *cw_adopt_memory(cw_device *device, void *native, size_t size, cw_memory_kind kind, cw_error **error)
+cw_memory *cw_adopt_memory(cw_device *device, void *native, size_t size, cw_memory_kind kind,
+                           cw_error **error)
 {
-    return obtain(&(cw_memory){.size = size, .kind = kind, .native = native, .is_adopted = true, .device = device}, error);
+    return obtain(
+        &(cw_memory){.size = size, .kind = kind, .native = native, .is_adopted = true, .device = device},
+        error);
 }
 
 cw_memory *cw_retain_memory(cw_memory *memory)

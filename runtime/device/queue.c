@@ -152,9 +152,11 @@ bool cw_queue_wait(cw_queue *queue, cw_error **error)
 bool cw_queue_after(cw_queue *queue, cw_event *event, cw_error **error)
 {
     CW_ENTER(error, false);
-    if (!CW_GIVEN(queue, error) || !CW_GIVEN(event, error) || !cw_check_queue(event->queue, queue->device, error))
+    if (!CW_GIVEN(queue, error) || !CW_GIVEN(event, error) ||
+        !cw_check_queue(event->queue, queue->device, error))
         return false;
-    return !event->native || queue->device->backend->follow_event(queue->device, queue->native, event->native, error);
+    return !event->native ||
+           queue->device->backend->follow_event(queue->device, queue->native, event->native, error);
 }
 
 cw_event *cw_event_record(cw_queue *queue, cw_error **error)
@@ -186,12 +188,15 @@ bool cw_event_wait(cw_event *event, cw_error **error)
 double cw_event_seconds(cw_event *start, cw_event *end, cw_error **error)
 {
     CW_ENTER(error, 0);
-    if (!CW_GIVEN(start, error) || !CW_GIVEN(end, error) || !cw_check_queue(end->queue, start->queue->device, error) ||
-        !cw_event_wait(start, error) || !cw_event_wait(end, error))
+    if (!CW_GIVEN(start, error) || !CW_GIVEN(end, error) ||
+        !cw_check_queue(end->queue, start->queue->device, error) || !cw_event_wait(start, error) ||
+        !cw_event_wait(end, error))
         return 0;
     cw_device *device = start->queue->device;
     double seconds = end->seconds - start->seconds;
-    return !start->native || device->backend->measure(device, start->native, end->native, &seconds, error) ? seconds : 0;
+    return !start->native || device->backend->measure(device, start->native, end->native, &seconds, error)
+               ? seconds
+               : 0;
 }
 
 void cw_event_free(cw_event *event)

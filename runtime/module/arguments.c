@@ -30,24 +30,29 @@ static bool holds(const cw_type_info *element, cw_dtype dtype)
     if (element->kind == CW_KIND_POINTER)
         return dtype == CW_UINT64 || dtype == CW_INT64 || dtype == CW_UINT8;
     // cuComplex is a struct of two floats.
-    bool is_pair = cw_dtype_family(dtype) == 'c' && cw_dtype_family(element->dtype) == 'f' && element->member_count == 2 &&
-                   element->size == (int64_t)cw_dtype_size(dtype);
+    bool is_pair = cw_dtype_family(dtype) == 'c' && cw_dtype_family(element->dtype) == 'f' &&
+                   element->member_count == 2 && element->size == (int64_t)cw_dtype_size(dtype);
     return element->kind == CW_KIND_STRUCT && (dtype == CW_UINT8 || is_pair);
 }
 
-static bool check_array(const cw_array *array, const cw_type_info *element, const cw_device *device, cw_error **error)
+static bool check_array(const cw_array *array, const cw_type_info *element, const cw_device *device,
+                        cw_error **error)
 {
     if (!array)
         return cw_set_error(error, CW_ERROR_ARGUMENT, "the array is NULL");
     const cw_array_info *info = &array->info;
     if (info->device != device)
-        return cw_set_error(error, CW_ERROR_ARGUMENT, "the array belongs to another device handle (%s) than the kernel (%s)",
+        return cw_set_error(error, CW_ERROR_ARGUMENT,
+                            "the array belongs to another device handle (%s) than the kernel (%s)",
                             info->device->info.name, device->info.name);
     if (!holds(element, info->dtype))
         return cw_set_error(error, CW_ERROR_ARGUMENT, "the array holds %s", cw_dtype_name(info->dtype));
-    if (((uintptr_t)array->memory->address + (uintptr_t)info->offset) & (uintptr_t)(element->alignment - 1) && info->count)
-        return cw_set_error(error, CW_ERROR_ARGUMENT, "the array's first element is not aligned to %d bytes", element->alignment);
-    return cw_check_usable(array, info->is_read_only && !innermost(element)->is_const && !element->is_const, error);
+    if (((uintptr_t)array->memory->address + (uintptr_t)info->offset) & (uintptr_t)(element->alignment - 1) &&
+        info->count)
+        return cw_set_error(error, CW_ERROR_ARGUMENT, "the array's first element is not aligned to %d bytes",
+                            element->alignment);
+    return cw_check_usable(array, info->is_read_only && !innermost(element)->is_const && !element->is_const,
+                           error);
 }
 
 static void store_address(char *bytes, const cw_array *array)
@@ -56,7 +61,8 @@ static void store_address(char *bytes, const cw_array *array)
     memcpy(bytes, &address, sizeof address);
 }
 
-static bool pack_pointer(const cw_arg *arg, const cw_type_info *type, const cw_device *device, char *bytes, cw_error **error)
+static bool pack_pointer(const cw_arg *arg, const cw_type_info *type, const cw_device *device, char *bytes,
+                         cw_error **error)
 {
     if (arg->kind == CW_ARG_ADDRESS) {
         memcpy(bytes, &arg->as.address, sizeof arg->as.address);
@@ -69,8 +75,10 @@ static bool pack_pointer(const cw_arg *arg, const cw_type_info *type, const cw_d
     const cw_array_info *info = &arg->as.array->info;
     if (!info->is_c_contiguous && !info->is_fortran_contiguous)
         return cw_set_error(error, CW_ERROR_ARGUMENT,
-                            "a pointer takes a dense array, and this one has shape %s and strides %s; a cw::array takes any view",
-                            cw_format_shape(info->ndim, info->shape).text, cw_format_shape(info->ndim, info->strides).text);
+                            "a pointer takes a dense array, and this one has shape %s and strides %s; a "
+                            "cw::array takes any view",
+                            cw_format_shape(info->ndim, info->shape).text,
+                            cw_format_shape(info->ndim, info->strides).text);
     store_address(bytes, arg->as.array);
     return true;
 }
@@ -87,7 +95,8 @@ static bool has_whole_elements(const cw_array_info *info, const cw_type_info *ty
     return size == type->element->size;
 }
 
-static bool pack_strided(const cw_arg *arg, const cw_type_info *type, const cw_device *device, char *bytes, cw_error **error)
+static bool pack_strided(const cw_arg *arg, const cw_type_info *type, const cw_device *device, char *bytes,
+                         cw_error **error)
 {
     if (arg->kind != CW_ARG_ARRAY)
         return refuse_kind(arg, "an array", error);
@@ -95,9 +104,10 @@ static bool pack_strided(const cw_arg *arg, const cw_type_info *type, const cw_d
         return false;
     const cw_array_info *info = &arg->as.array->info;
     if (!has_whole_elements(info, type))
-        return cw_set_error(error, CW_ERROR_ARGUMENT, "a %s array of shape %s does not have %" PRId64 " dimension%s of '%s'",
-                            cw_dtype_name(info->dtype), cw_format_shape(info->ndim, info->shape).text, type->length,
-                            type->length == 1 ? "" : "s", type->element->name);
+        return cw_set_error(error, CW_ERROR_ARGUMENT,
+                            "a %s array of shape %s does not have %" PRId64 " dimension%s of '%s'",
+                            cw_dtype_name(info->dtype), cw_format_shape(info->ndim, info->shape).text,
+                            type->length, type->length == 1 ? "" : "s", type->element->name);
     for (int axis = 0; axis < type->length; axis++)
         if (info->shape[axis] > 1 && info->strides[axis] % type->element->alignment)
             return cw_set_error(error, CW_ERROR_ARGUMENT, "the strides %s are not aligned to %d bytes",
@@ -111,14 +121,16 @@ static bool pack_strided(const cw_arg *arg, const cw_type_info *type, const cw_d
 static bool pack_bytes(const cw_arg *arg, const cw_type_info *type, char *bytes, cw_error **error)
 {
     if (arg->as.bytes.size != (size_t)type->size)
-        return cw_set_error(error, CW_ERROR_ARGUMENT, "it has %" PRId64 " bytes, not %zu", type->size, arg->as.bytes.size);
+        return cw_set_error(error, CW_ERROR_ARGUMENT, "it has %" PRId64 " bytes, not %zu", type->size,
+                            arg->as.bytes.size);
     if (!arg->as.bytes.data)
         return cw_set_error(error, CW_ERROR_ARGUMENT, "its bytes are NULL");
     memcpy(bytes, arg->as.bytes.data, arg->as.bytes.size);
     return true;
 }
 
-static bool pack(const cw_arg *arg, const cw_type_info *type, const cw_device *device, char *bytes, cw_error **error)
+static bool pack(const cw_arg *arg, const cw_type_info *type, const cw_device *device, char *bytes,
+                 cw_error **error)
 {
     if (type->kind == CW_KIND_POINTER)
         return pack_pointer(arg, type, device, bytes, error);
@@ -127,7 +139,8 @@ static bool pack(const cw_arg *arg, const cw_type_info *type, const cw_device *d
     if (type->kind == CW_KIND_STRIDED)
         return pack_strided(arg, type, device, bytes, error);
     if (type->kind == CW_KIND_NUMBER)
-        return cw_is_number(arg) ? cw_store_number(arg, type->dtype, bytes, error) : refuse_kind(arg, "a number", error);
+        return cw_is_number(arg) ? cw_store_number(arg, type->dtype, bytes, error)
+                                 : refuse_kind(arg, "a number", error);
     cw_dtype pair = cw_find_dtype('c', (size_t)type->size);
     if (arg->kind == CW_ARG_COMPLEX && pair && holds(type, pair) && type->kind == CW_KIND_STRUCT)
         return cw_store_number(arg, pair, bytes, error);
@@ -145,7 +158,8 @@ bool cw_pack_arguments(const cw_kernel *kernel, cw_packed_arguments *packed, cw_
 {
     for (int i = 0; i < kernel->info->parameter_count; i++) {
         const cw_arg *arg = &packed->args[i];
-        if (!pack(arg, kernel->info->parameters[i]->type, kernel->module->device, packed->bytes + kernel->parameter_offsets[i], error))
+        if (!pack(arg, kernel->info->parameters[i]->type, kernel->module->device,
+                  packed->bytes + kernel->parameter_offsets[i], error))
             return cw_explain_argument(kernel, i, error);
         if (arg->kind == CW_ARG_ARRAY && !packed->queue)
             packed->queue = arg->as.array->info.queue;

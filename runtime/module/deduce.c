@@ -1,5 +1,5 @@
-// Chooses the instance of a template for a launch. The arguments are given C++ types, and the checker resolves
-// the call: "sum(float *, int)". Where nothing can be deduced from an argument, it is written "{}".
+// Chooses the instance of a template for a launch. The arguments are given C++ types, and the checker
+// resolves the call: "sum(float *, int)". Where nothing can be deduced from an argument, it is written "{}".
 #include "runtime/array/array.h"
 #include "runtime/module/module.h"
 
@@ -21,7 +21,8 @@ static bool write_key(char *key, int count, const cw_arg *args, cw_error **error
     for (const cw_arg *arg = args; arg < args + count; arg++) {
         const cw_array *array = arg->kind == CW_ARG_ARRAY ? arg->as.array : NULL;
         if (arg->kind == CW_ARG_ARRAY && !array)
-            return cw_set_error(error, CW_ERROR_ARGUMENT, "the array of argument %d is NULL", (int)(arg - args) + 1);
+            return cw_set_error(error, CW_ERROR_ARGUMENT, "the array of argument %d is NULL",
+                                (int)(arg - args) + 1);
         *key++ = array ? 'a' : cw_is_number(arg) ? 'n' : 'o';
         *key++ = (char)('A' + (array ? array->info.dtype : cw_is_number(arg) ? cw_number_dtype(arg) : 0));
         *key++ = (char)('A' + (array ? array->info.ndim : 0));
@@ -39,10 +40,12 @@ static const char *argument_type(cw_arena *arena, const cw_arg *arg, const cw_ty
     if (arg->kind != CW_ARG_ARRAY)
         return "{}";
     const cw_array_info *array = &arg->as.array->info;
-    const char *element = cw_dtype_spelling(array->dtype), *strided = declared ? strstr(declared->name, "array<") : NULL;
+    const char *element = cw_dtype_spelling(array->dtype),
+               *strided = declared ? strstr(declared->name, "array<") : NULL;
     if (!strided || strchr(strided, '*'))
         return cw_format(arena, "%s *", element);
-    return cw_format(arena, "cw::array<%s%s, %d>", strstr(strided, "const") ? "const " : "", element, array->ndim);
+    return cw_format(arena, "cw::array<%s%s, %d>", strstr(strided, "const") ? "const " : "", element,
+                     array->ndim);
 }
 
 static void write_call(cw_arena *arena, void *argument)
@@ -56,17 +59,21 @@ static void write_call(cw_arena *arena, void *argument)
     cw_append(arena, &c->text, ")");
 }
 
-static cw_kernel *resolve_call(cw_kernel *family, const char *key, int count, const cw_arg *args, cw_error **error)
+static cw_kernel *resolve_call(cw_kernel *family, const char *key, int count, const cw_arg *args,
+                               cw_error **error)
 {
     cw_module *module = family->module;
     cw_arena arena = {0};
     call c = {family->info, count, args, {0}};
-    cw_kernel *instance = cw_in_arena(&arena, write_call, &c, error) ? cw_request_kernel(module, c.text.bytes, NULL, error) : NULL;
+    cw_kernel *instance = cw_in_arena(&arena, write_call, &c, error)
+                              ? cw_request_kernel(module, c.text.bytes, NULL, error)
+                              : NULL;
     cw_arena_free(&arena);
     if (!instance)
         return NULL;
     pthread_mutex_lock(&module->building);
-    bool is_added = cw_add_alias(module, &family->instances, (cw_alias){.name = key, .kernel = instance}, error);
+    bool is_added =
+        cw_add_alias(module, &family->instances, (cw_alias){.name = key, .kernel = instance}, error);
     pthread_mutex_unlock(&module->building);
     return is_added ? instance : NULL;
 }
@@ -83,9 +90,11 @@ cw_kernel *cw_kernel_instance(cw_kernel *kernel, int count, const cw_arg *args, 
         return NULL;
     }
     char usual[LETTERS_PER_ARGUMENT * USUAL_ARGUMENTS + 1];
-    char *key = count <= USUAL_ARGUMENTS ? usual : cw_allocate(LETTERS_PER_ARGUMENT * (size_t)count + 1, error);
+    char *key =
+        count <= USUAL_ARGUMENTS ? usual : cw_allocate(LETTERS_PER_ARGUMENT * (size_t)count + 1, error);
     cw_kernel *instance = NULL;
-    if (key && write_key(key, count, args, error) && !(instance = cw_find_alias(&kernel->instances, key, NULL)))
+    if (key && write_key(key, count, args, error) &&
+        !(instance = cw_find_alias(&kernel->instances, key, NULL)))
         instance = resolve_call(kernel, key, count, args, error);
     if (key != usual)
         free(key);

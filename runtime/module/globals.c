@@ -9,7 +9,8 @@ static bool is_same_variable(const cw_variable_info *a, const cw_variable_info *
     return strcmp(a->name, b->name) == 0 && a->type->size == b->type->size;
 }
 
-static cw_module_global *find_or_add(cw_module *module, const cw_variable_info *info, const cw_image *image, cw_error **error)
+static cw_module_global *find_or_add(cw_module *module, const cw_variable_info *info, const cw_image *image,
+                                     cw_error **error)
 {
     // Variables in functions may share a name, and then pair up in order.
     cw_module_global **link = &module->globals;
@@ -64,7 +65,8 @@ static bool make_own_memory(cw_module *module, cw_module_global *global, cw_erro
     cw_memory *memory = cw_new_memory(device, (size_t)info->type->size, CW_MEMORY_DEVICE, error);
     if (memory && !info->initial)
         cw_fill_memory(memory, queue, "", 1, error);
-    else if (memory && device->backend->write(device, queue->native, memory, 0, info->initial, (size_t)info->type->size, error))
+    else if (memory && device->backend->write(device, queue->native, memory, 0, info->initial,
+                                              (size_t)info->type->size, error))
         cw_drain_queue(queue, error);
     if (*error) {
         cw_release_memory(memory);
@@ -108,19 +110,21 @@ static cw_module_global *find_named(cw_module *module, const char *name, cw_erro
         global = global->next;
     pthread_mutex_unlock(&module->globals_lock);
     if (!global)
-        cw_set_error(error, CW_ERROR_ARGUMENT, "the module has no __constant__ or __device__ variable '%s'", name);
+        cw_set_error(error, CW_ERROR_ARGUMENT, "the module has no __constant__ or __device__ variable '%s'",
+                     name);
     return global;
 }
 
 const cw_variable_info *cw_module_variable(cw_module *module, const char *name, cw_error **error)
 {
     CW_ENTER(error, NULL);
-    cw_module_global *global = CW_GIVEN(module, error) && CW_GIVEN(name, error) ? find_named(module, name, error) : NULL;
+    cw_module_global *global =
+        CW_GIVEN(module, error) && CW_GIVEN(name, error) ? find_named(module, name, error) : NULL;
     return global ? global->info : NULL;
 }
 
-static bool access_variable(cw_module *module, const char *name, size_t offset, void *data, size_t size, bool writes,
-                            cw_error **error)
+static bool access_variable(cw_module *module, const char *name, size_t offset, void *data, size_t size,
+                            bool writes, cw_error **error)
 {
     CW_ENTER(error, false);
     if (!CW_GIVEN(module, error) || !CW_GIVEN(name, error) || (size && !CW_GIVEN(data, error)))
@@ -130,8 +134,9 @@ static bool access_variable(cw_module *module, const char *name, size_t offset, 
         return false;
     size_t whole = (size_t)global->info->type->size;
     if (offset > whole || size > whole - offset)
-        return cw_set_error(error, CW_ERROR_ARGUMENT, "%zu bytes at offset %zu do not fit in '%s' (%s), of %zu bytes",
-                            size, offset, name, global->info->type->name, whole);
+        return cw_set_error(error, CW_ERROR_ARGUMENT,
+                            "%zu bytes at offset %zu do not fit in '%s' (%s), of %zu bytes", size, offset,
+                            name, global->info->type->name, whole);
     cw_device *device = module->device;
     void *queue = device->default_queue->native;
     pthread_mutex_lock(&module->globals_lock);
@@ -143,12 +148,14 @@ static bool access_variable(cw_module *module, const char *name, size_t offset, 
     return !*error;
 }
 
-bool cw_module_write(cw_module *module, const char *name, size_t offset, const void *data, size_t size, cw_error **error)
+bool cw_module_write(cw_module *module, const char *name, size_t offset, const void *data, size_t size,
+                     cw_error **error)
 {
     return access_variable(module, name, offset, (void *)data, size, true, error);
 }
 
-bool cw_module_read(cw_module *module, const char *name, size_t offset, void *data, size_t size, cw_error **error)
+bool cw_module_read(cw_module *module, const char *name, size_t offset, void *data, size_t size,
+                    cw_error **error)
 {
     return access_variable(module, name, offset, data, size, false, error);
 }

@@ -18,8 +18,9 @@ static bool is_given(const int64_t extents[3])
 static bool read_extents(const int64_t given[3], const char *what, int64_t extents[3], cw_error **error)
 {
     if (given[0] < 1 || given[1] < 0 || given[2] < 0)
-        return cw_set_error(error, CW_ERROR_ARGUMENT, "the %s (%" PRId64 ", %" PRId64 ", %" PRId64 ") must be positive",
-                            what, given[0], given[1], given[2]);
+        return cw_set_error(error, CW_ERROR_ARGUMENT,
+                            "the %s (%" PRId64 ", %" PRId64 ", %" PRId64 ") must be positive", what, given[0],
+                            given[1], given[2]);
     for (int axis = 0; axis < 3; axis++)
         extents[axis] = given[axis] ? given[axis] : 1;
     return true;
@@ -40,19 +41,24 @@ size_t cw_scratch_bytes(const cw_kernel *kernel, const cw_slot *slot, const uint
 static void choose_block(const cw_kernel *kernel, const int64_t threads[3], int64_t block[3])
 {
     const int64_t *limits = kernel->module->device->info.max_block;
-    int64_t room = least(USUAL_BLOCK, kernel->limits.max_threads), row = least(least(threads[0], USUAL_ROW), room);
+    int64_t room = least(USUAL_BLOCK, kernel->limits.max_threads),
+            row = least(least(threads[0], USUAL_ROW), room);
     block[1] = least(least(threads[1], limits[1]), room / row);
     block[2] = least(least(threads[2], limits[2]), room / row / block[1]);
     block[0] = least(least(threads[0], limits[0]), room / block[1] / block[2] / row * row);
 }
 
-static bool read_config(const cw_kernel *kernel, const cw_launch_config *config, int64_t grid[3], int64_t block[3], cw_error **error)
+static bool read_config(const cw_kernel *kernel, const cw_launch_config *config, int64_t grid[3],
+                        int64_t block[3], cw_error **error)
 {
     for (int i = 0; i < CW_COUNT(config->reserved); i++)
         if (config->reserved[i])
-            return cw_set_error(error, CW_ERROR_ARGUMENT, "the reserved fields of cw_launch_config must be zero");
-    if (is_given(config->threads) ? is_given(config->grid) : !is_given(config->grid) || !is_given(config->block))
-        return cw_set_error(error, CW_ERROR_ARGUMENT, "give a grid and a block, or else a positive number of threads");
+            return cw_set_error(error, CW_ERROR_ARGUMENT,
+                                "the reserved fields of cw_launch_config must be zero");
+    if (is_given(config->threads) ? is_given(config->grid)
+                                  : !is_given(config->grid) || !is_given(config->block))
+        return cw_set_error(error, CW_ERROR_ARGUMENT,
+                            "give a grid and a block, or else a positive number of threads");
     if (is_given(config->block) && !read_extents(config->block, "block", block, error))
         return false;
     if (is_given(config->grid))
@@ -67,11 +73,13 @@ static bool read_config(const cw_kernel *kernel, const cw_launch_config *config,
     return true;
 }
 
-static bool check_extents(const int64_t extents[3], const int64_t limits[3], const char *what, uint32_t result[3], cw_error **error)
+static bool check_extents(const int64_t extents[3], const int64_t limits[3], const char *what,
+                          uint32_t result[3], cw_error **error)
 {
     for (int axis = 0; axis < 3; axis++) {
         if (extents[axis] > least(limits[axis], UINT32_MAX))
-            return cw_set_error(error, CW_ERROR_ARGUMENT, "the %s has %" PRId64 " in %c, and the limit is %" PRId64, what,
+            return cw_set_error(error, CW_ERROR_ARGUMENT,
+                                "the %s has %" PRId64 " in %c, and the limit is %" PRId64, what,
                                 extents[axis], "xyz"[axis], least(limits[axis], UINT32_MAX));
         result[axis] = (uint32_t)extents[axis];
     }
@@ -86,21 +94,23 @@ static bool check_shared(const cw_kernel *kernel, int64_t dynamic, int64_t threa
             fixed += scratch_bytes(kernel, &slot, threads);
     if (dynamic < 0)
         return cw_set_error(error, CW_ERROR_ARGUMENT, "the size of dynamic shared memory is negative");
-    return dynamic <= limit - fixed ||
-           cw_set_error(error, CW_ERROR_ARGUMENT,
-                        "it needs %" PRId64 " bytes of static and %" PRId64 " of dynamic shared memory, and the limit is %" PRId64,
-                        fixed, dynamic, limit);
+    return dynamic <= limit - fixed || cw_set_error(error, CW_ERROR_ARGUMENT,
+                                                    "it needs %" PRId64 " bytes of static and %" PRId64
+                                                    " of dynamic shared memory, and the limit is %" PRId64,
+                                                    fixed, dynamic, limit);
 }
 
 static bool check_threads(const cw_kernel *kernel, int64_t threads, cw_error **error)
 {
     int64_t limit = kernel->limits.max_threads;
     return threads <= limit ||
-           cw_set_error(error, CW_ERROR_ARGUMENT, "the block has %" PRId64 " threads, and the limit is %" PRId64 "%s",
-                        threads, limit, limit == kernel->interface->max_threads ? ", from its __launch_bounds__" : "");
+           cw_set_error(error, CW_ERROR_ARGUMENT,
+                        "the block has %" PRId64 " threads, and the limit is %" PRId64 "%s", threads, limit,
+                        limit == kernel->interface->max_threads ? ", from its __launch_bounds__" : "");
 }
 
-bool cw_plan_grid(const cw_kernel *kernel, const cw_launch_config *config, cw_dispatch *dispatch, cw_error **error)
+bool cw_plan_grid(const cw_kernel *kernel, const cw_launch_config *config, cw_dispatch *dispatch,
+                  cw_error **error)
 {
     const cw_device_info *device = &kernel->module->device->info;
     int64_t grid[3], block[3];

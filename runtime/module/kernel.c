@@ -69,7 +69,8 @@ static void lay_out(cw_arena *arena, void *argument)
         kernel->offset_slots[slot_index] = -1;
         if (slot.kind == CW_SLOT_BUFFER)
             CW_EACH (other, interface->slots)
-                if (other.kind == CW_SLOT_BUFFER_OFFSET && other.index == slot.index && other.offset == slot.offset)
+                if (other.kind == CW_SLOT_BUFFER_OFFSET && other.index == slot.index &&
+                    other.offset == slot.offset)
                     kernel->offset_slots[slot_index] = other_index;
     }
 }
@@ -96,10 +97,12 @@ static bool fetch_own_globals(const cw_kernel *kernel, cw_error **error)
     return !*error;
 }
 
-static cw_kernel *ready_kernel(cw_module *module, located where, const char *request, const char *epilogue, cw_error **error)
+static cw_kernel *ready_kernel(cw_module *module, located where, const char *request, const char *epilogue,
+                               cw_error **error)
 {
     const cw_build *build = where.image->build;
-    const cw_kernel_interface *kernels = build->translation->kernels.items, *interface = &kernels[where.index];
+    const cw_kernel_interface *kernels = build->translation->kernels.items,
+                              *interface = &kernels[where.index];
     for (cw_kernel *kernel = module->kernels; kernel; kernel = kernel->next)
         if (kernel->interface == interface && kernel->entry)
             return kernel;
@@ -119,7 +122,8 @@ static cw_kernel *ready_kernel(cw_module *module, located where, const char *req
     if (interface->max_threads > 0 && interface->max_threads < kernel->limits.max_threads)
         kernel->limits.max_threads = interface->max_threads;
     if (cw_in_arena(&module->arena, lay_out, kernel, error) && fetch_own_globals(kernel, error))
-        kernel->entry = device->backend->find_entry(device, where.image->native, kernel->info->symbol, &kernel->limits, error);
+        kernel->entry = device->backend->find_entry(device, where.image->native, kernel->info->symbol,
+                                                    &kernel->limits, error);
     return kernel->entry ? kernel : NULL;
 }
 
@@ -130,8 +134,10 @@ static located find_twin(cw_module *module, const cw_kernel_interface *wanted)
         if (!image->is_usable || image->is_private)
             continue;
         CW_EACH (kernel, image->build->translation->kernels) {
-            bool is_twin = strcmp(kernel.name, wanted->name) == 0 && kernel.place.line == wanted->place.line &&
-                           kernel.place.column == wanted->place.column && is_same_text(kernel.place.file, wanted->place.file);
+            bool is_twin = strcmp(kernel.name, wanted->name) == 0 &&
+                           kernel.place.line == wanted->place.line &&
+                           kernel.place.column == wanted->place.column &&
+                           is_same_text(kernel.place.file, wanted->place.file);
             if (is_twin)
                 return (located){image, kernel_index};
         }
@@ -167,19 +173,23 @@ static cw_kernel *build_kernel(cw_module *module, cw_recipe recipe, cw_error **e
     image->is_private = is_private || search.twin.image;
     int count = image->build->translation->kernels.count;
     if (count != 1) {
-        cw_set_error(error, CW_ERROR_ARGUMENT, "'%s' names %d kernels; add its parameters' types, as in 'f(float *, int)'",
+        cw_set_error(error, CW_ERROR_ARGUMENT,
+                     "'%s' names %d kernels; add its parameters' types, as in 'f(float *, int)'",
                      recipe.kernel, count);
         return NULL;
     }
-    return ready_kernel(module, search.twin.image ? search.twin : (located){image, 0}, recipe.kernel, recipe.epilogue, error);
+    return ready_kernel(module, search.twin.image ? search.twin : (located){image, 0}, recipe.kernel,
+                        recipe.epilogue, error);
 }
 
 static bool refuse_name(const cw_build_info *build, const char *name, cw_error **error)
 {
     char names[400] = "";
     for (int i = 0; i < build->kernel_count; i++)
-        snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s", i ? ", " : "", build->kernels[i]->name);
-    return cw_set_error(error, CW_ERROR_ARGUMENT, "the build has no kernel '%s'; it has %s", name, *names ? names : "none");
+        snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s", i ? ", " : "",
+                 build->kernels[i]->name);
+    return cw_set_error(error, CW_ERROR_ARGUMENT, "the build has no kernel '%s'; it has %s", name,
+                        *names ? names : "none");
 }
 
 // Stands for all the kernels of that name, among which each launch chooses.
@@ -188,9 +198,15 @@ static cw_kernel *new_family(cw_module *module, const cw_kernel_info *member, cw
     cw_kernel_info *info = cw_reserve(&module->arena, sizeof *info, error);
     if (!info)
         return NULL;
-    *info = (cw_kernel_info){.name = member->name, .location = member->location, .is_template = true,
-                             .parameter_count = member->parameter_count, .parameters = member->parameters,
-                             .registers = -1, .spill_bytes = -1, .stack_bytes = -1, .code_bytes = -1};
+    *info = (cw_kernel_info){.name = member->name,
+                             .location = member->location,
+                             .is_template = true,
+                             .parameter_count = member->parameter_count,
+                             .parameters = member->parameters,
+                             .registers = -1,
+                             .spill_bytes = -1,
+                             .stack_bytes = -1,
+                             .code_bytes = -1};
     return new_kernel(module, module->first, info, error);
 }
 
@@ -207,7 +223,8 @@ static cw_kernel *resolve(cw_module *module, const char *name, cw_error **error)
     const cw_build *build = module->first->build;
     int matches = 0, index = 0;
     CW_EACH (kernel, build->translation->kernels) {
-        if (is_same_but_for_blanks(kernel.name, name) || (kernel.requested_as && is_same_but_for_blanks(kernel.requested_as, name))) {
+        if (is_same_but_for_blanks(kernel.name, name) ||
+            (kernel.requested_as && is_same_but_for_blanks(kernel.requested_as, name))) {
             matches++;
             index = kernel_index;
         }
@@ -230,14 +247,18 @@ static cw_kernel *resolve(cw_module *module, const char *name, cw_error **error)
 static cw_kernel *add_kernel(cw_module *module, const char *name, const char *epilogue, cw_error **error)
 {
     if (epilogue && !module->options)
-        cw_set_error(error, CW_ERROR_ARGUMENT, "a module that was made from a build has only that build's kernels");
+        cw_set_error(error, CW_ERROR_ARGUMENT,
+                     "a module that was made from a build has only that build's kernels");
     else if (epilogue)
         epilogue = cw_keep(&module->arena, error, "%s", epilogue);
     if (*error)
         return NULL;
-    cw_kernel *kernel = epilogue ? build_kernel(module, (cw_recipe){.kernel = name, .epilogue = epilogue}, error)
-                                 : resolve(module, name, error);
-    return kernel && cw_add_alias(module, &module->aliases, (cw_alias){NULL, name, epilogue, kernel}, error) ? kernel : NULL;
+    cw_kernel *kernel = epilogue
+                            ? build_kernel(module, (cw_recipe){.kernel = name, .epilogue = epilogue}, error)
+                            : resolve(module, name, error);
+    return kernel && cw_add_alias(module, &module->aliases, (cw_alias){NULL, name, epilogue, kernel}, error)
+               ? kernel
+               : NULL;
 }
 
 cw_kernel *cw_request_kernel(cw_module *module, const char *name, const char *epilogue, cw_error **error)
@@ -256,7 +277,8 @@ cw_kernel *cw_request_kernel(cw_module *module, const char *name, const char *ep
 cw_kernel *cw_module_kernel(cw_module *module, const char *name, cw_error **error)
 {
     CW_ENTER(error, NULL);
-    return CW_GIVEN(module, error) && CW_GIVEN(name, error) ? cw_request_kernel(module, name, NULL, error) : NULL;
+    return CW_GIVEN(module, error) && CW_GIVEN(name, error) ? cw_request_kernel(module, name, NULL, error)
+                                                            : NULL;
 }
 
 cw_kernel *cw_kernel_with_offsets(cw_kernel *kernel, cw_error **error)
@@ -266,14 +288,17 @@ cw_kernel *cw_kernel_with_offsets(cw_kernel *kernel, cw_error **error)
         return kernel->with_offsets;
     if (!module->options) {
         cw_set_error(error, CW_ERROR_ARGUMENT,
-                     "kernel '%s' cannot take a view at an offset here: its build was made without CW_SET_POINTER_OFFSETS",
+                     "kernel '%s' cannot take a view at an offset here: its build was made without "
+                     "CW_SET_POINTER_OFFSETS",
                      kernel->info->name);
         return NULL;
     }
     pthread_mutex_lock(&module->building);
     if (!kernel->with_offsets)
         kernel->with_offsets = build_kernel(
-            module, (cw_recipe){.kernel = kernel->request, .epilogue = kernel->epilogue, .pointer_offsets = true}, error);
+            module,
+            (cw_recipe){.kernel = kernel->request, .epilogue = kernel->epilogue, .pointer_offsets = true},
+            error);
     pthread_mutex_unlock(&module->building);
     return kernel->with_offsets;
 }

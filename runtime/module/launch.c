@@ -30,14 +30,18 @@ static bool bind_buffer(launch *l, int position)
     const cw_slot *slot = &kernel->interface->slots.items[position];
     const cw_arg *arg = &l->packed.args[slot->index];
     cw_slot_value *value = &l->values[position];
-    *value = (cw_slot_value){l->packed.bytes + kernel->parameter_offsets[slot->index] + slot->offset, sizeof(void *), NULL, 0};
+    *value = (cw_slot_value){l->packed.bytes + kernel->parameter_offsets[slot->index] + slot->offset,
+                             sizeof(void *), NULL, 0};
     const char *address;
     memcpy(&address, value->bytes, sizeof address);
     if (arg->kind == CW_ARG_ARRAY) {
         value->memory = arg->as.array->memory;
         value->offset = (size_t)arg->as.array->info.offset;
-    } else if (address && cw_is_opencl(l->device) && !(value->memory = cw_resolve_address(l->device, address, &value->offset))) {
-        cw_set_error(l->error, CW_ERROR_ARGUMENT, "the address %p lies in no array of this device; see cw_array_address", (const void *)address);
+    } else if (address && cw_is_opencl(l->device) &&
+               !(value->memory = cw_resolve_address(l->device, address, &value->offset))) {
+        cw_set_error(l->error, CW_ERROR_ARGUMENT,
+                     "the address %p lies in no array of this device; see cw_array_address",
+                     (const void *)address);
         return cw_explain_argument(kernel, slot->index, l->error);
     }
     int companion = kernel->offset_slots[position];
@@ -69,7 +73,9 @@ static bool bind_slots(launch *l)
         case CW_SLOT_BUFFER_OFFSET: break; // its buffer sets it
         case CW_SLOT_VARIABLE: *value = whole_memory(kernel->image->globals[slot->index].memory); break;
         case CW_SLOT_DYNAMIC_SHARED: *value = (cw_slot_value){.size = l->dispatch.shared_bytes}; break;
-        case CW_SLOT_SCRATCH: *value = (cw_slot_value){.size = cw_scratch_bytes(kernel, slot, l->dispatch.block)}; break;
+        case CW_SLOT_SCRATCH:
+            *value = (cw_slot_value){.size = cw_scratch_bytes(kernel, slot, l->dispatch.block)};
+            break;
         case CW_SLOT_FAULT:
             if (!(l->fault_word = cw_fault_word_for(l->queue, kernel->image->build, l->error)))
                 return false;
@@ -94,14 +100,19 @@ static void list_regions(cw_arena *arena, void *argument)
         cw_geometry geometry = cw_geometry_of(array);
         cw_span span;
         cw_find_span(&geometry, &span, l->error);
-        CW_PUSH(arena, regions, (cw_region){kernel->info->parameters[i]->name, array->memory->address + geometry.offset + span.low,
-                                            (size_t)(span.high - span.low)});
+        CW_PUSH(arena, regions,
+                (cw_region){kernel->info->parameters[i]->name,
+                            array->memory->address + geometry.offset + span.low,
+                            (size_t)(span.high - span.low)});
     }
     CW_EACH (slot, kernel->interface->slots) {
         const cw_memory *memory = l->values[slot_index].memory;
         if (is_checked && (slot.kind == CW_SLOT_VARIABLE || slot.kind == CW_SLOT_FAULT))
-            CW_PUSH(arena, regions, (cw_region){slot.kind == CW_SLOT_FAULT ? "fault" : kernel->image->globals[slot.index].global->info->name,
-                                                memory->address, memory->size});
+            CW_PUSH(arena, regions,
+                    (cw_region){slot.kind == CW_SLOT_FAULT
+                                    ? "fault"
+                                    : kernel->image->globals[slot.index].global->info->name,
+                                memory->address, memory->size});
     }
     // On OpenCL a kernel may follow a pointer that an earlier one stored, into any memory.
     for (const cw_memory *memory = l->device->memories; memory; memory = memory->next)
@@ -114,8 +125,9 @@ static void list_regions(cw_arena *arena, void *argument)
 static bool dispatch(launch *l)
 {
     cw_device *device = l->device;
-    bool wants_regions = cw_is_cpu(device) ? l->kernel->image->build->is_debug
-                                           : cw_is_opencl(device) && l->kernel->interface->needs & CW_HAS_SHARED_POINTERS;
+    bool wants_regions = cw_is_cpu(device)
+                             ? l->kernel->image->build->is_debug
+                             : cw_is_opencl(device) && l->kernel->interface->needs & CW_HAS_SHARED_POINTERS;
     if (!wants_regions)
         return device->backend->launch(device, l->queue->native, &l->dispatch, l->error);
     cw_arena arena = {0};
@@ -145,9 +157,12 @@ static bool dispatch_with_globals(launch *l)
 static void run(launch *l, const cw_launch_config *config)
 {
     const cw_kernel *kernel = l->kernel;
-    l->dispatch = (cw_dispatch){.translation = kernel->image->build->translation, .kernel = kernel->interface,
-                                .entry = kernel->entry, .values = l->values};
-    if (!cw_pack_arguments(kernel, &l->packed, l->error) || !cw_plan_grid(kernel, config, &l->dispatch, l->error))
+    l->dispatch = (cw_dispatch){.translation = kernel->image->build->translation,
+                                .kernel = kernel->interface,
+                                .entry = kernel->entry,
+                                .values = l->values};
+    if (!cw_pack_arguments(kernel, &l->packed, l->error) ||
+        !cw_plan_grid(kernel, config, &l->dispatch, l->error))
         return;
     l->queue = config->queue ? config->queue : l->packed.queue ? l->packed.queue : l->device->default_queue;
     if (!bind_slots(l) || l->needs_offsets)
@@ -157,23 +172,29 @@ static void run(launch *l, const cw_launch_config *config)
 }
 
 // Returns whether it must be launched again, in the form that takes offsets.
-static bool try_launch(cw_kernel *kernel, const cw_launch_config *config, const cw_arg *args, cw_error **error)
+static bool try_launch(cw_kernel *kernel, const cw_launch_config *config, const cw_arg *args,
+                       cw_error **error)
 {
-    size_t parameter_bytes = (kernel->parameter_bytes + CW_PARAMETER_ALIGNMENT - 1) & -(size_t)CW_PARAMETER_ALIGNMENT;
+    size_t parameter_bytes =
+        (kernel->parameter_bytes + CW_PARAMETER_ALIGNMENT - 1) & -(size_t)CW_PARAMETER_ALIGNMENT;
     size_t size = parameter_bytes + sizeof(cw_slot_value) * (size_t)kernel->interface->slots.count;
     _Alignas(CW_PARAMETER_ALIGNMENT) char usual[USUAL_BYTES];
     void *room = usual;
     if (size > sizeof usual && posix_memalign(&room, CW_PARAMETER_ALIGNMENT, size) != 0)
         return cw_set_memory_error(error);
-    launch l = {.kernel = kernel, .device = kernel->module->device, .packed = {room, args, NULL},
-                .values = (cw_slot_value *)((char *)room + parameter_bytes), .error = error};
+    launch l = {.kernel = kernel,
+                .device = kernel->module->device,
+                .packed = {room, args, NULL},
+                .values = (cw_slot_value *)((char *)room + parameter_bytes),
+                .error = error};
     run(&l, config);
     if (room != usual)
         free(room);
     return l.needs_offsets && !*error;
 }
 
-bool cw_launch(cw_kernel *kernel, const cw_launch_config *config, int count, const cw_arg *args, cw_error **error)
+bool cw_launch(cw_kernel *kernel, const cw_launch_config *config, int count, const cw_arg *args,
+               cw_error **error)
 {
     CW_ENTER(error, false);
     if (!CW_GIVEN(kernel, error) || !CW_GIVEN(config, error) || (count > 0 && !CW_GIVEN(args, error)) ||

@@ -39,8 +39,9 @@ static cw_image *keep_image(cw_module *module, cw_build *build, void *native, cw
 cw_image *cw_add_image(cw_module *module, cw_recipe recipe, cw_error **error)
 {
     if (module->first && !cw_has_same_headers(module->first->build->translation, &module->source)) {
-        cw_set_error(error, CW_ERROR_FILE, "cannot build '%s': the headers of '%s' have changed since it was loaded",
-                     recipe.kernel, module->source.name);
+        cw_set_error(error, CW_ERROR_FILE,
+                     "cannot build '%s': the headers of '%s' have changed since it was loaded", recipe.kernel,
+                     module->source.name);
         return NULL;
     }
     recipe.source = &module->source;
@@ -67,7 +68,8 @@ static cw_module *build_first(cw_module *module, const cw_options *options, cw_e
     return unless_failed(module, error);
 }
 
-cw_module *cw_module_from_file(cw_device *device, const char *path, const cw_options *options, cw_error **error)
+cw_module *cw_module_from_file(cw_device *device, const char *path, const cw_options *options,
+                               cw_error **error)
 {
     CW_ENTER(error, NULL);
     cw_module *module = CW_GIVEN(device, error) && CW_GIVEN(path, error) ? new_module(device, error) : NULL;

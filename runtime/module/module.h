@@ -85,7 +85,8 @@ bool cw_add_alias(cw_module *module, cw_alias_list *list, cw_alias alias, cw_err
 cw_image *cw_add_image(cw_module *module, cw_recipe recipe, cw_error **error);
 bool cw_attach_globals(cw_module *module, cw_image *image, cw_error **error);
 
-// Has the latest value of the image's variable `index` be in that image's memory for it. Needs `globals_lock`.
+// Has the latest value of the image's variable `index` be in that image's memory for it. Needs
+// `globals_lock`.
 bool cw_fetch_global(cw_module *module, cw_image *image, int index, cw_error **error);
 void cw_free_globals(cw_module *module);
 
@@ -102,5 +103,6 @@ bool cw_pack_arguments(const cw_kernel *kernel, cw_packed_arguments *packed, cw_
 bool cw_explain_argument(const cw_kernel *kernel, int index, cw_error **error); // names it in the error
 
 // Sets the grid, the block and the dynamic shared memory, if the kernel and the device allow them.
-bool cw_plan_grid(const cw_kernel *kernel, const cw_launch_config *config, cw_dispatch *dispatch, cw_error **error);
+bool cw_plan_grid(const cw_kernel *kernel, const cw_launch_config *config, cw_dispatch *dispatch,
+                  cw_error **error);
 size_t cw_scratch_bytes(const cw_kernel *kernel, const cw_slot *slot, const uint32_t block[3]);

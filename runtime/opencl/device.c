@@ -1,0 +1,220 @@
+// Lists the devices of all platforms, GPUs first, and describes one.
+#include "runtime/opencl/opencl.h"
+
+#include <string.h>
+
+enum { MOST_PLATFORMS = 32, MOST_DEVICES = 256, MOST_DIMENSIONS = 16 };
+
+typedef struct device_list {
+    ocl_device ids[MOST_DEVICES];
+    int count;
+} device_list;
+
+// Some drivers set themselves up on their first call, and do not expect two threads in it.
+static pthread_mutex_t listing = PTHREAD_MUTEX_INITIALIZER;
+
+// The generated code has 64-bit pointers and little-endian layouts.
+static bool is_usable(ocl_device id, uint64_t *type)
+{
+    uint32_t is_available = 0, is_little_endian = 0, address_bits = 0;
+    char version[256] = "";
+    cw_cl.clGetDeviceInfo(id, OCL_DEVICE_TYPE, sizeof *type, type, NULL);
+    cw_cl.clGetDeviceInfo(id, OCL_DEVICE_AVAILABLE, sizeof is_available, &is_available, NULL);
+    cw_cl.clGetDeviceInfo(id, OCL_DEVICE_ENDIAN_LITTLE, sizeof is_little_endian, &is_little_endian, NULL);
+    cw_cl.clGetDeviceInfo(id, OCL_DEVICE_ADDRESS_BITS, sizeof address_bits, &address_bits, NULL);
+    cw_cl.clGetDeviceInfo(id, OCL_DEVICE_VERSION, sizeof version, version, NULL);
+    bool is_too_old = strncmp(version, "OpenCL 1.0", 10) == 0 || strncmp(version, "OpenCL 1.1", 10) == 0;
+    return is_available && is_little_endian && address_bits == 64 && !is_too_old;
+}
+
+// A platform that fails is passed over, so that it does not hide the others.
+static void add_platform(device_list *list, int *gpu_count, ocl_platform platform)
+{
+    ocl_device ids[MOST_DEVICES];
+    uint32_t count;
+    if (cw_cl.clGetDeviceIDs(platform, OCL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count))
+        return;
+    for (uint32_t i = 0; i < count && i < MOST_DEVICES && list->count < MOST_DEVICES; i++) {
+        uint64_t type = 0;
+        if (!is_usable(ids[i], &type))
+            continue;
+        int place = type & OCL_DEVICE_TYPE_GPU ? (*gpu_count)++ : list->count;
+        memmove(list->ids + place + 1, list->ids + place,
+                sizeof(ocl_device) * (size_t)(list->count++ - place));
+        list->ids[place] = ids[i];
+    }
+}
+
+static bool list_devices(device_list *list, cw_error **error)
+{
+    list->count = 0;
+    if (!cw_load_vendor_library(&cw_opencl_library, error))
+        return false;
+    ocl_platform platforms[MOST_PLATFORMS];
+    uint32_t count = 0;
+    int gpu_count = 0;
+    pthread_mutex_lock(&listing);
+    int32_t status = cw_cl.clGetPlatformIDs(MOST_PLATFORMS, platforms, &count);
+    for (uint32_t i = 0; !status && i < count && i < MOST_PLATFORMS; i++)
+        add_platform(list, &gpu_count, platforms[i]);
+    pthread_mutex_unlock(&listing);
+    return status == OCL_PLATFORM_NOT_FOUND_KHR || cw_opencl_check(status, "clGetPlatformIDs", error);
+}
+
+int cw_opencl_survey(cw_arena *arena, cw_software_info *software, cw_error **error)
+{
+    *software = cw_survey_vendor_library(&cw_opencl_library, arena, error);
+    device_list list;
+    cw_error *failure = NULL;
+    if (software->is_found && (!list_devices(&list, &failure) || !list.count))
+        software->detail =
+            cw_keep(arena, error, "%s, but no driver offers a 64-bit device of OpenCL 1.2 or later",
+                    software->detail);
+    cw_error_free(failure);
+    return 1;
+}
+
+static int32_t query_text(const cw_opencl_device *state, uint32_t name, size_t size, char *text,
+                          size_t *needed)
+{
+    return name < OCL_DEVICE_TYPE ? cw_cl.clGetPlatformInfo(state->platform, name, size, text, needed)
+                                  : cw_cl.clGetDeviceInfo(state->id, name, size, text, needed);
+}
+
+// Of the device or of its platform.
+static const char *text_of(cw_device *device, uint32_t name, cw_error **error)
+{
+    size_t size;
+    if (!cw_opencl_check(query_text(device->state, name, 0, NULL, &size), "clGetDeviceInfo", error))
+        return "";
+    char *text = cw_reserve(&device->arena, size + 1, error);
+    if (!text ||
+        !cw_opencl_check(query_text(device->state, name, size, text, NULL), "clGetDeviceInfo", error))
+        return "";
+    for (size = strlen(text); size && text[size - 1] == ' ';)
+        text[--size] = 0;
+    return text + strspn(text, " ");
+}
+
+static bool has_word(const char *list, const char *word)
+{
+    for (const char *at = list; (at = strstr(at, word)); at++)
+        if ((at == list || at[-1] == ' ') && (!at[strlen(word)] || at[strlen(word)] == ' '))
+            return true;
+    return false;
+}
+
+static void find_features(cw_device *device, const char *version, cw_error **error)
+{
+    cw_opencl_device *state = device->state;
+    const char *extensions = text_of(device, OCL_DEVICE_EXTENSIONS, error);
+    uint64_t single = 0;
+    OCL_QUERY(error, clGetDeviceInfo, single, state->id, OCL_DEVICE_SINGLE_FP_CONFIG);
+    if (strncmp(version, "OpenCL 1.", strlen("OpenCL 1.")) == 0 || !cw_cl.clSVMAlloc ||
+        cw_cl.clGetDeviceInfo(state->id, OCL_DEVICE_SVM_CAPABILITIES, sizeof state->svm, &state->svm, NULL) ||
+        !(state->svm & OCL_DEVICE_SVM_COARSE_GRAIN_BUFFER))
+        state->svm = 0;
+    bool has_atomics = has_word(extensions, "cl_khr_int64_base_atomics") &&
+                       has_word(extensions, "cl_khr_int64_extended_atomics");
+    device->profile.capabilities = (has_word(extensions, "cl_khr_fp64") ? CW_HAS_DOUBLE : 0) |
+                                   (has_atomics ? CW_HAS_ATOMICS_64 : 0) |
+                                   (single & OCL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT ? CW_HAS_EXACT_DIVIDE : 0) |
+                                   (state->svm ? CW_HAS_SHARED_POINTERS : 0);
+}
+
+// The limits on blocks stay within CUDA's, which kernels and the library rely on.
+static void find_limits(cw_device *device, cw_error **error)
+{
+    cw_opencl_device *state = device->state;
+    cw_device_info *info = &device->info;
+    uint64_t type = 0;
+    uint32_t units = 0;
+    size_t threads = 0, extents[MOST_DIMENSIONS] = {0};
+    OCL_QUERY(error, clGetDeviceInfo, type, state->id, OCL_DEVICE_TYPE);
+    OCL_QUERY(error, clGetDeviceInfo, units, state->id, OCL_DEVICE_MAX_COMPUTE_UNITS);
+    OCL_QUERY(error, clGetDeviceInfo, threads, state->id, OCL_DEVICE_MAX_WORK_GROUP_SIZE);
+    OCL_QUERY(error, clGetDeviceInfo, extents, state->id, OCL_DEVICE_MAX_WORK_ITEM_SIZES);
+    OCL_QUERY(error, clGetDeviceInfo, info->memory_bytes, state->id, OCL_DEVICE_GLOBAL_MEM_SIZE);
+    OCL_QUERY(error, clGetDeviceInfo, info->max_shared_bytes, state->id, OCL_DEVICE_LOCAL_MEM_SIZE);
+    OCL_QUERY(error, clGetDeviceInfo, state->largest_buffer, state->id, OCL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    info->is_gpu = type & OCL_DEVICE_TYPE_GPU;
+    info->processor_count = (int)units;
+    if (threads < (size_t)info->max_threads)
+        info->max_threads = (int64_t)threads;
+    for (int axis = 0; axis < 3; axis++)
+        if (extents[axis] < (size_t)info->max_block[axis])
+            info->max_block[axis] = (int64_t)extents[axis];
+    device->profile.max_block_threads = (int)info->max_threads;
+}
+
+static bool describe(cw_device *device, ocl_device id, cw_error **error)
+{
+    cw_opencl_device *state = device->state = cw_reserve(&device->arena, sizeof *state, error);
+    if (!state || !OCL_QUERY(error, clGetDeviceInfo, state->platform, id, OCL_DEVICE_PLATFORM))
+        return false;
+    state->id = id;
+    const char *platform = text_of(device, OCL_PLATFORM_NAME, error),
+               *version = text_of(device, OCL_DEVICE_VERSION, error);
+    device->info.model = text_of(device, OCL_DEVICE_NAME, error);
+    device->info.driver =
+        cw_keep(&device->arena, error, "%s %s", platform, text_of(device, OCL_DRIVER_VERSION, error));
+    state->identity = cw_keep(&device->arena, error, "%s, %s, %s", device->info.model, version,
+                              text_of(device, OCL_PLATFORM_VERSION, error));
+    find_features(device, version, error);
+    find_limits(device, error);
+    return !*error;
+}
+
+bool cw_opencl_find(cw_device *device, cw_error **error)
+{
+    device_list list;
+    if (!list_devices(&list, error))
+        return false;
+    if (!list.count)
+        return cw_set_error(error, CW_ERROR_UNAVAILABLE,
+                            "no OpenCL driver offers a device; PoCL is one that runs on any CPU");
+    if (device->index >= list.count)
+        return cw_set_error(error, CW_ERROR_UNAVAILABLE,
+                            "there is no device opencl:%d; the last is opencl:%d", device->index,
+                            list.count - 1);
+    return describe(device, list.ids[device->index], error);
+}
+
+bool cw_opencl_start(cw_device *device, cw_error **error)
+{
+    const cw_opencl_device *state = device->state;
+    const intptr_t properties[] = {OCL_CONTEXT_PLATFORM, (intptr_t)state->platform, 0};
+    int32_t status;
+    pthread_mutex_lock(&listing);
+    device->native = cw_cl.clCreateContext(properties, 1, &state->id, NULL, NULL, &status);
+    pthread_mutex_unlock(&listing);
+    return cw_opencl_check(status, "clCreateContext", error);
+}
+
+bool cw_opencl_adopt(cw_device *device, void *context, void *queue, cw_error **error)
+{
+    if (!context && !queue)
+        return cw_set_error(error, CW_ERROR_ARGUMENT, "adopting OpenCL takes a context or a queue");
+    device_list list, own;
+    if (!list_devices(&list, error) ||
+        (!context && !OCL_QUERY(error, clGetCommandQueueInfo, context, queue, OCL_QUEUE_CONTEXT)) ||
+        !(queue ? OCL_QUERY(error, clGetCommandQueueInfo, own.ids[0], queue, OCL_QUEUE_DEVICE)
+                : OCL_QUERY(error, clGetContextInfo, own.ids, context, OCL_CONTEXT_DEVICES)))
+        return false;
+    if (!is_usable(own.ids[0], &(uint64_t){0}))
+        return cw_set_error(error, CW_ERROR_UNAVAILABLE,
+                            "the device is not a 64-bit one of OpenCL 1.2 or later");
+    for (int i = 0; i < list.count; i++)
+        if (list.ids[i] == own.ids[0])
+            device->index = i;
+    if (!describe(device, own.ids[0], error) || !OCL_CALL(error, clRetainContext, context))
+        return false;
+    device->native = context;
+    return true;
+}
+
+void cw_opencl_close(cw_device *device)
+{
+    if (device->native)
+        cw_cl.clReleaseContext(device->native);
+}
