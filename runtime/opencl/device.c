@@ -104,7 +104,7 @@ static bool has_word(const char *list, const char *word)
     return false;
 }
 
-static void find_features(cw_device *device, const char *version, cw_error **error)
+static void find_features(cw_device *device, const char *platform, const char *version, cw_error **error)
 {
     cw_opencl_device *state = device->state;
     const char *extensions = text_of(device, OCL_DEVICE_EXTENSIONS, error);
@@ -120,6 +120,9 @@ static void find_features(cw_device *device, const char *version, cw_error **err
                                    (has_atomics ? CW_HAS_ATOMICS_64 : 0) |
                                    (single & OCL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT ? CW_HAS_EXACT_DIVIDE : 0) |
                                    (state->svm ? CW_HAS_SHARED_POINTERS : 0);
+    // PoCL mistranslates a barrier that a jump can skip.
+    if (strcmp(platform, "Portable Computing Language") != 0)
+        device->profile.capabilities |= CW_HAS_BRANCHED_BARRIERS;
 }
 
 // The limits on blocks stay within CUDA's, which kernels and the library rely on.
@@ -160,7 +163,7 @@ static bool describe(cw_device *device, ocl_device id, cw_error **error)
         cw_keep(&device->arena, error, "%s %s", platform, text_of(device, OCL_DRIVER_VERSION, error));
     state->identity = cw_keep(&device->arena, error, "%s, %s, %s", device->info.model, version,
                               text_of(device, OCL_PLATFORM_VERSION, error));
-    find_features(device, version, error);
+    find_features(device, platform, version, error);
     find_limits(device, error);
     return !*error;
 }
