@@ -308,7 +308,7 @@ static cw_build *build_alone(const char *name, const char *text, const cw_option
 {
     cw_source source;
     cw_recipe recipe = {.source = &source, .options = cw_options_or_defaults(options), .compiles = compiles};
-    bool is_read = text ? cw_copy_source(&source, name, text, error) : cw_read_source(&source, name, error);
+    bool is_read = text ? cw_copy_source(&source, name, text, error) : cw_load_source(&source, name, error);
     cw_build *build = is_read ? cw_make_build(&recipe, &(void *){NULL}, error) : NULL;
     cw_free_source(&source);
     return build;

@@ -19,7 +19,7 @@ typedef struct cw_source {
     bool is_on_disk;
 } cw_source;
 
-bool cw_read_source(cw_source *source, const char *path, cw_error **error);
+bool cw_load_source(cw_source *source, const char *path, cw_error **error);
 bool cw_copy_source(cw_source *source, const char *name, const char *text, cw_error **error);
 void cw_free_source(cw_source *source);
 

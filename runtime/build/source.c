@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool cw_read_source(cw_source *source, const char *path, cw_error **error)
+bool cw_load_source(cw_source *source, const char *path, cw_error **error)
 {
     *source = (cw_source){.name = strdup(path), .is_on_disk = true};
     source->text = cw_load_file(path, (size_t)CW_MAX_FILE_MIB << 20, &source->length, error);

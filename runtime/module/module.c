@@ -74,7 +74,7 @@ cw_module *cw_module_from_file(cw_device *device, const char *path, const cw_opt
     CW_ENTER(error, NULL);
     cw_module *module = CW_GIVEN(device, error) && CW_GIVEN(path, error) ? new_module(device, error) : NULL;
     if (module)
-        cw_read_source(&module->source, path, error);
+        cw_load_source(&module->source, path, error);
     return build_first(module, options, error);
 }
 
