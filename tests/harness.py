@@ -57,6 +57,15 @@ def need_toolchain(name):
     return TOOLS / name if (TOOLS / name).is_dir() else missing(name)
 
 
+def need_cuda_headers():
+    roots = [os.environ.get("CUDA_HOME"), os.environ.get("CUDA_PATH"), "/usr/local/cuda", "/usr"]
+    roots += TOOLS.glob("*/targets/*")
+    for root in filter(None, roots):
+        if Path(root, "include/vector_types.h").exists():
+            return Path(root, "include")
+    missing("cuda-headers")
+
+
 @functools.cache
 def _present():
     return crosswarp("devices").stdout

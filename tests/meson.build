@@ -1,2 +1,3 @@
 # Test programs in C. Each folder registers its own with test() or benchmark().
 subdir('front')
+subdir('vendor')

@@ -3,7 +3,6 @@ import fcntl
 import functools
 import hashlib
 import json
-import os
 import re
 import subprocess
 import tempfile
@@ -26,16 +25,6 @@ class Failure(Exception):
     """The source did not compile, or the kernel crashed or broke a rule of the lane functions."""
 
 
-@functools.cache
-def _toolkit_headers():
-    roots = [os.environ.get("CUDA_HOME"), os.environ.get("CUDA_PATH"), "/usr/local/cuda", "/usr"]
-    roots += harness.TOOLS.glob("*/targets/*")
-    for root in filter(None, roots):
-        if Path(root, "include/vector_types.h").exists():
-            return Path(root, "include")
-    harness.missing("cuda-headers")
-
-
 def _clang(*words):
     done = subprocess.run([harness.need_program("clang++"), *map(str, words)], capture_output=True, text=True)
     if done.returncode:
@@ -45,7 +34,9 @@ def _clang(*words):
 @functools.cache
 def _prepared(vendor):
     """The compiler's flags for a kernel. The scheduler and the precompiled header are built once."""
-    flags = FLAGS + (["-I", HERE / "include", "-isystem", _toolkit_headers()] if vendor == "cuda" else [])
+    flags = FLAGS
+    if vendor == "cuda":
+        flags = FLAGS + ["-I", HERE / "include", "-isystem", harness.need_cuda_headers()]
     state = [(path, path.stat().st_mtime_ns) for path in sorted([*HERE.glob("*.h"), *HERE.glob("*.cpp")])]
     folder = harness.BUILD / "simulator" / hashlib.sha256(repr([flags, state]).encode()).hexdigest()[:16]
     folder.mkdir(parents=True, exist_ok=True)
