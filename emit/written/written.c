@@ -18,6 +18,8 @@ static void choose_build_options(cw_writer *w)
         return;
     }
     cw_add_build_option(output, "-Wno-c++11-narrowing"); // nvcc only warns
+    // The hardware saturates only casts to 32 bits, and the optimiser drops a store of (int)1e20f.
+    cw_add_build_option(output, "-fno-strict-float-cast-overflow");
     if (mode == CW_FLOAT_STRICT)
         cw_add_build_option(output, "-ffp-contract=off");
     // Not -ffast-math: CUDA's fast math still has infinities and NaNs, and keeps the order of sums.

@@ -111,9 +111,9 @@ def compare_hip(arch: str) -> None:
     print(f"\nHIP output against a hand port, {arch}\n{'':16}{'instructions':>20}{'registers':>12}")
     for path in PORTS:
         text, manifest = translate(path, "--target", "hip", "--arch", arch)
-        flags = manifest["build_options"]
-        count, registers = cost(hiprtc.compile(text, flags))
-        hand_count, hand_registers = cost(hiprtc.compile(path.read_bytes(), [*flags, "-DHAND_PORT"]))
+        count, registers = cost(hiprtc.compile(text, manifest["build_options"]))
+        hand_flags = ["-std=c++17", f"--offload-arch={arch}", "-DHAND_PORT"]
+        hand_count, hand_registers = cost(hiprtc.compile(path.read_bytes(), hand_flags))
         print(f"{path.stem:16}{count:6} /{hand_count:5} = {count / hand_count:4.2f}{registers:7} /{hand_registers:3}")
 
 
