@@ -175,6 +175,8 @@ static void adapt_tokens(cw_writer *w, const cw_declaration *d, const cw_token *
             adapt_block(w, d, token);
         else if (w->is_hip)
             adapt_token_to_hip(w, token);
+        else
+            cw_adapt_extension(w, token);
         const cw_edit *edit =
             token->kind == CW_TOKEN_LBRACE || attribute_end ? cw_map_get(&w->edits, token) : NULL;
         if (edit && edit->last)
@@ -258,13 +260,30 @@ static void adapt_class(cw_writer *w, const cw_declaration *d)
     adapt_tokens(w, d, close, d->run->last);
 }
 
+// For nvcc, but not in C++, a `const float` is a constant from which others can be made.
+static void make_constexpr(cw_writer *w, const cw_declaration *d)
+{
+    if (d->shape.is_constexpr || has_token(d->run->first, d->run->last, CW_TOKEN_EXTERN))
+        return;
+    for (const cw_token *token = d->shape.specifiers; token < d->run->last; token = cw_past(token)) {
+        if (token->kind == CW_TOKEN_CONST) {
+            cw_replace(w, token, token, "constexpr");
+            return;
+        }
+    }
+}
+
 // Device code may read a host constant's value, but a table has to be in device memory.
 static void adapt_variable(cw_writer *w, const cw_declaration *d)
 {
     const cw_variable *variable = declared_variable(d);
-    if (variable && variable->storage == CW_STORAGE_READ_ONLY && !d->holder && !d->shape.is_device &&
-        !cw_is_scalar(variable->entity.type) &&
-        !has_token(d->shape.specifiers, d->run->last, CW_TOKEN_CONSTANT))
+    bool is_hosts = variable && variable->storage == CW_STORAGE_READ_ONLY && !d->shape.is_device &&
+                    !has_token(d->shape.specifiers, d->run->last, CW_TOKEN_CONSTANT);
+    const cw_entity *parent = variable ? variable->entity.parent : NULL;
+    bool is_member = parent && parent->kind == CW_ENTITY_RECORD;
+    if (is_hosts && cw_is_floating(variable->entity.type) && variable->entity.declarations.count == 1)
+        make_constexpr(w, d);
+    else if (is_hosts && !is_member && !cw_is_scalar(variable->entity.type))
         cw_insert_before(w, d->shape.specifiers, "__device__ ");
     adapt_tokens(w, d, d->run->first, d->run->last);
 }

@@ -123,16 +123,64 @@ static cw_name *signature_of(cw_writer *w, const cw_declaration *d)
     return cw_intern(w->unit, text.bytes, text.length);
 }
 
+// The checker cannot tell, if the variable's type is one that only the vendor knows.
+static bool is_unread_host_variable(const cw_declaration *d)
+{
+    if (d->run->is_understood || d->shape.kind != CW_SHAPE_OTHER || d->shape.is_device ||
+        d->shape.is_constexpr)
+        return false;
+    for (const cw_token *token = d->shape.specifiers; token < d->run->last; token = cw_past(token)) {
+        switch (token->kind) {
+        case CW_TOKEN_CONST:
+        case CW_TOKEN_CONSTANT:
+        case CW_TOKEN_ENUM:
+        case CW_TOKEN_MANAGED:
+        case CW_TOKEN_SHARED:
+        case CW_TOKEN_TYPEDEF:
+        case CW_TOKEN_USING: return false;
+        default: break;
+        }
+    }
+    return true;
+}
+
 static bool is_for_device(const cw_declaration *d)
 {
     if (d->is_library)
         return true;
-    if (d->shape.kind == CW_SHAPE_INSTANTIATION || cw_is_host_function(&d->shape))
+    if (d->shape.kind == CW_SHAPE_INSTANTIATION || cw_is_host_function(&d->shape) ||
+        is_unread_host_variable(d))
         return false;
     if (cw_declares(d, CW_ENTITY_VARIABLE) && d->shape.kind != CW_SHAPE_CLASS &&
         ((const cw_variable *)d->run->entities.items[0])->storage == CW_STORAGE_HOST)
         return false;
     return d->run->is_understood || d->run->is_unchecked || d->shape.is_template || d->shape.is_device;
+}
+
+void cw_add_to_index(cw_writer *w, cw_map *index, const cw_name *name, cw_declaration *d)
+{
+    cw_declaration_list *list = cw_map_get(index, name);
+    if (!list) {
+        list = CW_NEW(w->arena, cw_declaration_list);
+        cw_map_put(w->arena, index, name, list);
+    }
+    CW_PUSH(w->arena, *list, d);
+}
+
+// No scope has a specialisation that names something of the vendor's, yet leaving it out would change
+// answers.
+void cw_find_unread_specializations(cw_writer *w, const cw_syntax *block)
+{
+    cw_guard_stack(w->unit, block->first);
+    CW_EACH (child, block->children) {
+        cw_declaration *d = child->kind == CW_SYNTAX_RUN && child->is_unchecked && !child->is_understood
+                                ? cw_declaration_of(w, child)
+                                : NULL;
+        if (d && d->shape.is_specialization && d->name && is_for_device(d))
+            cw_add_to_index(w, &w->unread_specializations, d->name, d);
+        if (child->kind == CW_SYNTAX_NAMESPACE || child->kind == CW_SYNTAX_LINKAGE)
+            cw_find_unread_specializations(w, child->body);
+    }
 }
 
 cw_declaration_list cw_visible_named(cw_writer *w, cw_name *name)

@@ -129,7 +129,7 @@ static bool note_run_time_uses(void *state, cw_node *node)
     uses *u = state;
     if (node->at && node->at->name == u->warp_size)
         cw_map_put(u->w->arena, &u->plain, node->at, node);
-    return node->kind != CW_NODE_CASE && (node->kind != CW_NODE_DECLARE || !node->variable->is_constexpr);
+    return node->kind != CW_NODE_CASE && (node->kind != CW_NODE_DECLARE || !node->variable->value);
 }
 
 static void walk_functions(uses *u, bool (*visit)(void *, cw_node *))

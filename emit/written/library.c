@@ -266,41 +266,6 @@ static void declare_namespaces(cw_writer *w)
             declare_namespace(w, &declared, path, false);
 }
 
-// A structured binding asks the real std about a type, so that passes the question on to the library's.
-static void print_tuple_traits(cw_writer *w)
-{
-    static const struct {
-        const char *name, *parameters, *arguments;
-    } types[] = {{"pair", "class A, class B", "A, B"},
-                 {"tuple", "class... Types", "Types..."},
-                 {"array", "class T, size_t N", "T, N"}};
-    if (!cw_reached_named(w, cw_intern_string(w->unit, "tuple_size")).count ||
-        !cw_reached_named(w, cw_intern_string(w->unit, "tuple_element")).count)
-        return;
-    const char *ours = cw_respell(w, "std", true);
-    cw_write(w->output, "namespace std {\n"
-                        "template <class T> struct tuple_size;\n"
-                        "template <size_t I, class T> struct tuple_element;\n");
-    for (int i = 0; i < 2 * CW_COUNT(types); i++) {
-        cw_declaration_list named = cw_reached_named(w, cw_intern_string(w->unit, types[i / 2].name));
-        bool is_printed = false;
-        CW_EACH (d, named)
-            is_printed |= d->is_library && !strcmp(d->run->library_namespace, "std::");
-        if (!is_printed)
-            continue;
-        const char *qualifier = i % 2 ? "const " : "", *parameters = types[i / 2].parameters;
-        const char *type = cw_respell(
-            w, cw_format(w->arena, "std::%s<%s>", types[i / 2].name, types[i / 2].arguments), true);
-        cw_writef(w->output, "template <%s> struct tuple_size<%s%s> : %s::tuple_size<%s> {};\n", parameters,
-                  qualifier, type, ours, type);
-        cw_writef(w->output,
-                  "template <size_t I, %s> struct tuple_element<I, %s%s> {\n"
-                  "    using type = %stypename %s::tuple_element<I, %s>::type;\n};\n",
-                  parameters, qualifier, type, qualifier, ours, type);
-    }
-    cw_write(w->output, "} // namespace std\n");
-}
-
 void cw_print_library(cw_writer *w)
 {
     printer p = {.w = w, .open_namespace = ""};
@@ -310,5 +275,5 @@ void cw_print_library(cw_writer *w)
             if (d->is_library && !d->holder && (d->shape.kind == CW_SHAPE_FUNCTION) == is_function)
                 define(&p, d);
     enter_namespace(&p, "");
-    print_tuple_traits(w);
+    cw_print_library_tuple_traits(w);
 }

@@ -1,3 +1,3 @@
 translator_sources += files(
-    'adapt.c', 'declaration.c', 'directives.c', 'indices.c', 'library.c', 'lockstep.c', 'macros.c', 'reach.c',
-    'shape.c', 'spelling.c', 'tokens.c', 'written.c')
+    'adapt.c', 'declaration.c', 'directives.c', 'extensions.c', 'indices.c', 'library.c', 'lockstep.c', 'macros.c', 'reach.c',
+    'shape.c', 'spelling.c', 'tokens.c', 'tuples.c', 'written.c')

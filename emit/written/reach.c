@@ -22,16 +22,6 @@ typedef struct reacher {
     cw_map user_words;           // filled when first needed
 } reacher;
 
-static void add_to_index(cw_arena *arena, cw_map *index, const cw_name *name, cw_declaration *d)
-{
-    cw_declaration_list *list = cw_map_get(index, name);
-    if (!list) {
-        list = CW_NEW(arena, cw_declaration_list);
-        cw_map_put(arena, index, name, list);
-    }
-    CW_PUSH(arena, *list, d);
-}
-
 void cw_demand(cw_writer *w, cw_declaration *d)
 {
     if (d->is_reached)
@@ -40,7 +30,7 @@ void cw_demand(cw_writer *w, cw_declaration *d)
     CW_PUSH(w->arena, w->reached, d);
     CW_EACH (name, d->names)
         if (!d->holder)
-            add_to_index(w->arena, &w->reached_by_name, name, d);
+            cw_add_to_index(w, &w->reached_by_name, name, d);
     for (cw_syntax *outer = d->run->parent; outer && !d->holder && !d->is_library; outer = outer->parent)
         cw_map_put(w->arena, &w->opened, outer, outer);
 }
@@ -89,9 +79,14 @@ static bool could_mean(reacher *r, const cw_declaration *by, const cw_token *tok
     const char *space = d->run->library_namespace;
     if (!by->is_library && *space && !user_writes(r, space, strcspn(space, ":")))
         return false;
-    bool is_function = d->shape.kind == CW_SHAPE_FUNCTION || d->shape.kind == CW_SHAPE_USING;
-    return !is_function || token[1].kind == CW_TOKEN_LPAREN || token[1].kind == CW_TOKEN_LESS ||
-           token[-1].kind == CW_TOKEN_SCOPE;
+    bool is_qualified = token[-1].kind == CW_TOKEN_SCOPE;
+    if (!*space && is_qualified && token[-2].kind == CW_TOKEN_NAME)
+        return false;
+    if (d->shape.kind != CW_SHAPE_FUNCTION && d->shape.kind != CW_SHAPE_USING)
+        return true;
+    bool takes_arguments = d->shape.is_template || d->shape.kind == CW_SHAPE_USING;
+    return token[1].kind == CW_TOKEN_LPAREN || (token[1].kind == CW_TOKEN_LESS && takes_arguments) ||
+           is_qualified;
 }
 
 static cw_declaration_list meanings(reacher *r, cw_name *name)
@@ -295,7 +290,7 @@ static void visit_members(reacher *r, cw_declaration *d)
         if (name && cw_map_get(&r->wanted_members, name))
             reach(r, d, member, true);
         else if (name)
-            add_to_index(w->arena, &r->waiting_members, name, member);
+            cw_add_to_index(w, &r->waiting_members, name, member);
     }
 }
 
@@ -326,6 +321,12 @@ static void visit(reacher *r, cw_declaration *d)
     if (d->vendor_name)
         return;
     visit_redeclarations(r, d);
+    const cw_declaration_list *unread = d->is_loose && d->shape.is_template && d->name
+                                            ? cw_map_get(&w->unread_specializations, d->name)
+                                            : NULL;
+    if (unread)
+        CW_EACH (specialization, *unread)
+            reach(r, d, specialization, true);
 
     bool is_class = d->shape.kind == CW_SHAPE_CLASS;
     if (d->run->is_unchecked)
@@ -343,6 +344,7 @@ static void visit(reacher *r, cw_declaration *d)
 void cw_reach(cw_writer *w)
 {
     reacher r = {.w = w};
+    cw_find_unread_specializations(w, w->program->syntax);
     CW_EACH (demanded, w->reached)
         CW_PUSH(w->arena, r.to_visit, demanded);
     CW_EACH (root, w->program->roots)

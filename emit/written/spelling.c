@@ -68,6 +68,17 @@ static bool agrees_with_hip(const cw_entity *entity)
     return false;
 }
 
+// Under NVRTC, libcu++ declares the typedefs of <stdint.h> itself, with `long long` where Linux has `long`.
+static bool clashes_with_cccl(const cw_writer *w, const cw_entity *entity)
+{
+    const cw_name *name = entity->name;
+    if (!w->includes_cccl || entity->kind != CW_ENTITY_ALIAS || !entity->type)
+        return false;
+    return (entity->type->kind == CW_TYPE_LONG || entity->type->kind == CW_TYPE_ULONG) &&
+           (begins_with(name, "int") || begins_with(name, "uint")) &&
+           !strcmp(name->text + name->length - 2, "_t");
+}
+
 static const char *fresh_spelling(cw_writer *w, const char *prefix, const cw_name *name)
 {
     const char *stem = name->text + (begins_with(name, "__cw_") ? strlen("__cw_") : strspn(name->text, "_"));
@@ -104,15 +115,18 @@ static void give_prefix(cw_writer *w, const cw_name *name)
 static bool keeps_its_name(const cw_writer *w, const cw_declaration *d)
 {
     const cw_entity *alias = cw_declares(d, CW_ENTITY_ALIAS) ? d->run->entities.items[0] : NULL;
-    return alias && alias->type && cw_is_arithmetic(alias->type) &&
-           (!w->is_hip || !is_listed(hip_names, alias->name) || agrees_with_hip(alias));
+    if (!alias || !alias->type || !cw_is_arithmetic(alias->type))
+        return false;
+    return w->is_hip ? !is_listed(hip_names, alias->name) || agrees_with_hip(alias)
+                     : !clashes_with_cccl(w, alias);
 }
 
 static void rename_library_declaration(cw_writer *w, const cw_declaration *d)
 {
     const char *space = d->run->library_namespace;
     if (*space) {
-        give_prefix(w, cw_intern(w->unit, space, strcspn(space, ":")));
+        if (strncmp(space, "cw::", 4) != 0)
+            give_prefix(w, cw_intern(w->unit, space, strcspn(space, ":")));
         // Through a using-directive, std::min would meet HIP's own templates.
         if (w->is_hip && w->has_directives && d->shape.kind == CW_SHAPE_FUNCTION &&
             is_cuda_builtin(w, d->name))
@@ -169,7 +183,8 @@ static bool clashes_with_vendor(cw_writer *w, const cw_entity *entity)
 {
     const cw_name *name = entity->name;
     if (!w->is_hip)
-        return entity->hides_builtin && is_global(entity) && is_cuda_builtin(w, name);
+        return is_global(entity) &&
+               ((entity->hides_builtin && is_cuda_builtin(w, name)) || clashes_with_cccl(w, entity));
     bool is_member = entity->parent && entity->parent->kind == CW_ENTITY_RECORD;
     if (agrees_with_hip(entity) || is_member || (!is_global(entity) && !w->has_directives))
         return false;

@@ -39,6 +39,11 @@ typedef struct cw_edit {
     bool takes_its_lines; // a removed declaration or statement goes with its comments
 } cw_edit;
 
+typedef struct cw_include {
+    const cw_name *header;
+    const cw_token *at; // the user's #include, or NULL
+} cw_include;
+
 typedef struct cw_writer {
     cw_unit *unit;
     cw_arena *arena;
@@ -51,8 +56,14 @@ typedef struct cw_writer {
     cw_map reached_by_name;      // name -> cw_declaration_list of the outermost ones
     cw_map opened;               // the user's NAMESPACE and LINKAGE nodes that are printed
     bool has_unchecked_code;
+    cw_map unread_specializations;          // name -> cw_declaration_list
     bool has_directives;                    // some using-directive or using-declaration is printed
     CW_LIST(const char *) named_namespaces; // "a::b::": printed code names them, and may find them empty
+
+    unsigned missing_builtins; // a bit for each row of the table in extensions.c
+    bool has_designators, has_int128;
+    CW_LIST(cw_include) includes;
+    bool includes_cccl; // some header of the toolkit's that brings libcu++ along
 
     cw_map edits;                             // by token
     cw_map user_names;                        // those among the user's printed tokens
@@ -66,6 +77,8 @@ typedef struct cw_writer {
 cw_declaration *cw_declaration_of(cw_writer *w, cw_syntax *run);
 cw_declaration_list cw_reached_named(const cw_writer *w, const cw_name *name);
 cw_declaration_list cw_visible_named(cw_writer *w, cw_name *name); // those that the target may print
+void cw_add_to_index(cw_writer *w, cw_map *index, const cw_name *name, cw_declaration *d);
+void cw_find_unread_specializations(cw_writer *w, const cw_syntax *block);
 bool cw_is_printed(const cw_declaration *d);
 bool cw_prints_body(const cw_declaration *d);
 bool cw_mentions(const cw_token *first, const cw_token *last, const cw_name *name);
@@ -85,6 +98,14 @@ void cw_print_macros(cw_writer *w);
 
 // reach.c: adds a declaration that no use shows. Before cw_reach, what it relies on follows.
 void cw_demand(cw_writer *w, cw_declaration *d);
+
+// tuples.c
+void cw_print_library_tuple_traits(cw_writer *w);
+void cw_print_user_tuple_traits(cw_writer *w, const cw_syntax *space); // after each namespace
+
+// extensions.c
+void cw_adapt_extension(cw_writer *w, const cw_token *token);
+void cw_print_missing_builtins(cw_writer *w);
 
 // spelling.c
 const char *cw_spelling(const cw_writer *w, const cw_name *name, bool in_library);

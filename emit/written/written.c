@@ -9,12 +9,15 @@ static void choose_build_options(cw_writer *w)
 {
     cw_output *output = w->output;
     cw_float_mode mode = w->unit->request->float_mode;
-    cw_add_build_option(output, "-std=c++17");
+    // NVRTC has designated initialisers only as a part of C++20.
+    cw_add_build_option(output, w->has_designators ? "-std=c++20" : "-std=c++17");
     cw_add_build_option(
         output, cw_format(w->arena, "%s=%s", w->is_hip ? "--offload-arch" : "-arch", w->unit->profile.arch));
     if (!w->is_hip) {
         if (mode != CW_FLOAT_DEFAULT)
             cw_add_build_option(output, mode == CW_FLOAT_STRICT ? "--fmad=false" : "--use_fast_math");
+        if (w->has_int128)
+            cw_add_build_option(output, "--device-int128");
         return;
     }
     cw_add_build_option(output, "-Wno-c++11-narrowing"); // nvcc only warns
@@ -29,27 +32,38 @@ static void choose_build_options(cw_writer *w)
     }
 }
 
-static void print_include(cw_writer *w, cw_map *included, const char *header, size_t length)
+static void add_include(cw_writer *w, cw_name *header, const cw_token *at)
 {
-    cw_name *key = cw_intern(w->unit, header, length);
-    if (!cw_map_get(included, key))
-        cw_writef(w->output, "#include %s\n", key->text);
-    cw_map_put(w->arena, included, key, key);
+    static const char *const plain[] = {"<cuda_fp16.h>", "<cuda_bf16.h>", "<cuComplex.h>",
+                                        "<driver_types.h>"};
+    CW_EACH (include, w->includes)
+        if (include.header == header)
+            return;
+    CW_PUSH(w->arena, w->includes, (cw_include){header, at});
+    bool is_plain = w->is_hip;
+    for (int i = 0; i < CW_COUNT(plain); i++)
+        is_plain |= !strcmp(header->text, plain[i]);
+    w->includes_cccl |= !is_plain;
+}
+
+static void choose_includes(cw_writer *w)
+{
+    CW_EACH (d, w->reached)
+        if (!w->is_hip && d->vendor_name && d->run->cuda_header)
+            add_include(w, cw_intern_string(w->unit, d->run->cuda_header), NULL);
+    CW_EACH (header, w->unit->vendor_headers)
+        if (w->has_unchecked_code)
+            add_include(w, cw_intern(w->unit, header->text, (size_t)header->length), header);
 }
 
 static void print_includes(cw_writer *w)
 {
-    cw_map included = {0};
     if (w->is_hip)
         cw_write(w->output, "#ifndef __HIPCC_RTC__\n#include <hip/hip_runtime.h>\n#endif\n");
-    CW_EACH (d, w->reached)
-        if (!w->is_hip && d->vendor_name && d->run->cuda_header)
-            print_include(w, &included, d->run->cuda_header, strlen(d->run->cuda_header));
-    CW_EACH (header, w->unit->vendor_headers) {
-        if (!w->has_unchecked_code)
-            break;
-        cw_mark_line(w->output, header);
-        print_include(w, &included, header->text, (size_t)header->length);
+    CW_EACH (include, w->includes) {
+        if (include.at)
+            cw_mark_line(w->output, include.at);
+        cw_writef(w->output, "#include %s\n", include.header->text);
     }
     cw_blank_line(w->output);
 }
@@ -93,6 +107,7 @@ static void print_block(cw_writer *w, const cw_syntax *block)
             cw_end_line(w->output);
             cw_print_tokens(w, child->last, child->last);
             cw_print_comment_after(w, child->last);
+            cw_print_user_tuple_traits(w, child);
         }
     }
 }
@@ -193,10 +208,12 @@ void cw_emit_written(cw_output *output, cw_program *program)
     cw_keep_directives(w);
     cw_adapt_declarations(w);
     cw_adapt_warp_size(w);
+    choose_includes(w);
     cw_choose_spellings(w);
     cw_choose_macros(w);
 
     print_includes(w);
+    cw_print_missing_builtins(w);
     cw_print_library(w);
     cw_print_macros(w);
     print_block(w, program->syntax);

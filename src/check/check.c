@@ -51,11 +51,44 @@ static cw_function *read_launch(cw_checker *c, const cw_named *named)
     return cw_require_overload(c, &call);
 }
 
+// Where the name begins that ends at `last`, with its namespaces and template arguments.
+static const cw_token *start_of_name(const cw_token *last, const cw_token *limit)
+{
+    int depth = 0;
+    for (; last - 1 > limit; last--) {
+        depth += (last->kind == CW_TOKEN_GREATER) + 2 * (last->kind == CW_TOKEN_SHIFT_RIGHT) -
+                 (last->kind == CW_TOKEN_LESS);
+        if (!depth && last->kind == CW_TOKEN_NAME && last[-1].kind != CW_TOKEN_SCOPE)
+            break;
+    }
+    return last;
+}
+
+// Profilers and c++filt spell a function as a template argument with its signature: &(void f<int>(int *)).
+static const cw_token *tokenize_request(cw_checker *c, const char *text)
+{
+    cw_token *first = cw_tokenize(c->unit, "<kernel name>", text), *kept = first;
+    cw_match_brackets(c->unit, first);
+    for (const cw_token *token = first; token->kind != CW_TOKEN_END; token++) {
+        *kept++ = *token;
+        const cw_token *close =
+            token->kind == CW_TOKEN_AMPERSAND && token[1].kind == CW_TOKEN_LPAREN ? token[1].partner : NULL;
+        if (!close || close[-1].kind != CW_TOKEN_RPAREN)
+            continue;
+        const cw_token *parameters = close[-1].partner;
+        for (token = start_of_name(parameters - 1, token + 1); token < parameters; token++)
+            *kept++ = *token;
+        token = close;
+    }
+    kept->kind = CW_TOKEN_END;
+    cw_match_brackets(c->unit, first);
+    return first;
+}
+
 static void read_request(cw_checker *c, void *argument)
 {
     const char *text = argument;
-    cw_token *first = cw_tokenize(c->unit, "<kernel name>", text);
-    cw_match_brackets(c->unit, first);
+    const cw_token *first = tokenize_request(c, text);
     cw_seek(c, first);
     // A kernel's own name is enough, whichever namespace it is in.
     CW_EACH (kernel, c->kernels)

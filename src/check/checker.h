@@ -67,6 +67,7 @@ struct cw_checker {
     cw_map template_names; // for skipping `.name<`, where no lookup is possible
     cw_map read_names;     // by first token: a name with template arguments, as last read
     cw_map read_builtins;  // library RUNs that have been read
+    cw_map vendor_types;   // by spelling: the classes that stand for types which only the vendor knows
     cw_map reliances;      // by declaration
     CW_LIST(struct cw_reliance *) reliance_list;
     cw_map reached;

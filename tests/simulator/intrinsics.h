@@ -33,19 +33,6 @@ SIM_ATOMIC(long long, atomicMin, min(old, value))
 SIM_ATOMIC(long long, atomicMax, max(old, value))
 SIM_COMPARE_AND_SWAP(unsigned short, atomicCAS)
 
-// The C library has these names for its own use.
-#define __sinf(x) sinf(x)
-#define __cosf(x) cosf(x)
-#define __tanf(x) tanf(x)
-#define __tanhf(x) tanhf(x)
-#define __expf(x) expf(x)
-#define __exp10f(x) exp10f(x)
-#define __logf(x) logf(x)
-#define __log2f(x) log2f(x)
-#define __log10f(x) log10f(x)
-#define __powf(x, y) powf(x, y)
-#define __sincosf(x, sine, cosine) sincosf(x, sine, cosine)
-
 inline float __fdividef(float x, float y) { return x / y; }
 inline float fdividef(float x, float y) { return x / y; }
 inline float __saturatef(float x) { return x > 0 ? fminf(x, 1) : 0; }

@@ -211,9 +211,14 @@ static cw_specifiers read_vendor_type(cw_checker *c, cw_problem *problem)
             break;
         cw_append_bytes(c->arena, &name, token->text, (size_t)token->length);
     }
-    cw_record *record = cw_new_record(c, cw_intern(c->unit, name.bytes, name.length), c->site.token);
-    record->entity.parent = NULL;
-    record->check->problem = problem;
+    cw_name *spelling = cw_intern(c->unit, name.bytes, name.length);
+    cw_record *record = cw_map_get(&c->vendor_types, spelling);
+    if (!record) {
+        record = cw_new_record(c, spelling, c->site.token);
+        record->entity.parent = NULL;
+        record->check->problem = problem;
+        cw_map_put(c->arena, &c->vendor_types, spelling, record);
+    }
     if (c->site.run)
         c->site.run->is_unchecked = true;
     cw_seek(c, token);

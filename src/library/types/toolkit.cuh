@@ -4,6 +4,15 @@ typedef double cufftDoubleReal;
 typedef float2 cufftComplex;
 typedef double2 cufftDoubleComplex;
 
+// Handles. What is done with them is CUDA's alone.
+typedef unsigned long long CUtexObject;
+typedef unsigned long long CUsurfObject;
+typedef unsigned long long CUdeviceptr;
+
+#pragma cw cuda_builtin
+typedef unsigned long long cudaTextureObject_t;
+typedef unsigned long long cudaSurfaceObject_t;
+
 #pragma cw cuda_builtin <driver_types.h>
 struct cudaExtent {
     size_t width, height, depth;

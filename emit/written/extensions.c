@@ -1,0 +1,124 @@
+// nvcc takes its host compiler's extensions, and NVRTC has no host compiler. These become standard C++, or
+// get a definition that only NVRTC reads.
+#include "emit/written/writer.h"
+
+#include <string.h>
+
+static const struct {
+    const char *name, *definition;
+} missing_builtins[] = {
+    {"__builtin_inff", "#define __builtin_inff() __builtin_bit_cast(float, 0x7f800000u)"},
+    {"__builtin_inf", "#define __builtin_inf() __builtin_bit_cast(double, 0x7ff0000000000000ull)"},
+    {"__builtin_huge_valf", "#define __builtin_huge_valf() __builtin_bit_cast(float, 0x7f800000u)"},
+    {"__builtin_huge_val", "#define __builtin_huge_val() __builtin_bit_cast(double, 0x7ff0000000000000ull)"},
+    {"__builtin_nanf", "#define __builtin_nanf(tag) __builtin_bit_cast(float, 0x7fc00000u)"},
+    {"__builtin_nan", "#define __builtin_nan(tag) __builtin_bit_cast(double, 0x7ff8000000000000ull)"},
+    {"__builtin_offsetof",
+     "#define __builtin_offsetof(type, member) ((size_t)__INTADDR__(&((type *)0)->member))"},
+    {"__builtin_expect_with_probability",
+     "#define __builtin_expect_with_probability(value, expected, odds) __builtin_expect(value, expected)"},
+    {"__is_same", "template <class A, class B> constexpr bool __cw_same = false;\n"
+                  "template <class T> constexpr bool __cw_same<T, T> = true;\n"
+                  "#define __is_same(...) __cw_same<__VA_ARGS__>"},
+    {"__typeof__", "template <class T> struct __cw_referent { using type = T; };\n"
+                   "template <class T> struct __cw_referent<T &> { using type = T; };\n"
+                   "#define __typeof__(...) typename __cw_referent<decltype(__VA_ARGS__)>::type"},
+};
+
+static void note_builtin(cw_writer *w, const char *name)
+{
+    for (int i = 0; i < CW_COUNT(missing_builtins); i++)
+        if (!strcmp(missing_builtins[i].name, name))
+            w->missing_builtins |= 1U << i;
+}
+
+static void adapt_name(cw_writer *w, const cw_token *token)
+{
+    const char *name = token->name->text;
+    if (strncmp(name, "__", 2) != 0)
+        return;
+    if (!strcmp(name, "__is_same_as")) {
+        name = "__is_same";
+        cw_replace(w, token, token, name);
+    }
+    note_builtin(w, name);
+    w->has_int128 |= !strncmp(name, "__int128", 8) || !strcmp(name, "__uint128_t");
+}
+
+static bool begins_operand(const cw_token *token)
+{
+    cw_token_kind before = token[-1].kind;
+    if (before == CW_TOKEN_RETURN)
+        return true;
+    bool is_punctuator = before >= CW_TOKEN_LPAREN && before <= CW_TOKEN_DECREMENT;
+    bool ends_a_name = before == CW_TOKEN_RPAREN || before == CW_TOKEN_RBRACKET ||
+                       before == CW_TOKEN_GREATER || before == CW_TOKEN_SHIFT_RIGHT;
+    return is_punctuator && !ends_a_name && token[-2].kind != CW_TOKEN_OPERATOR;
+}
+
+// (float3){1, 2, 3} -> float3{1, 2, 3}
+static void adapt_compound_literal(cw_writer *w, const cw_token *open)
+{
+    const cw_token *close = open->partner, *type = open + 1;
+    if (close[1].kind != CW_TOKEN_LBRACE || !begins_operand(open))
+        return;
+    while (type->kind == CW_TOKEN_STRUCT || type->kind == CW_TOKEN_UNION || type->kind == CW_TOKEN_CONST)
+        type++;
+    if (type->kind != CW_TOKEN_NAME || close[-1].kind == CW_TOKEN_RBRACKET)
+        return;
+    cw_replace(w, open, type - 1, type->leading_length || open->leading_length ? "" : " ");
+    cw_replace(w, close, close, "");
+}
+
+static bool is_execution_space(const cw_token *token)
+{
+    return token->kind == CW_TOKEN_DEVICE || token->kind == CW_TOKEN_HOST;
+}
+
+// A lambda in device code is device code already, and NVRTC refuses to be told so.
+static bool marks_lambda(const cw_token *token)
+{
+    while (is_execution_space(token))
+        token--;
+    return token->kind == CW_TOKEN_RBRACKET && token->partner[1].kind != CW_TOKEN_LBRACKET;
+}
+
+void cw_adapt_extension(cw_writer *w, const cw_token *token)
+{
+    switch (token->kind) {
+    case CW_TOKEN_NAME: adapt_name(w, token); break;
+    case CW_TOKEN_LPAREN: adapt_compound_literal(w, token); break;
+    case CW_TOKEN_DOT:
+        w->has_designators |= token[-1].kind == CW_TOKEN_LBRACE || token[-1].kind == CW_TOKEN_COMMA;
+        break;
+    case CW_TOKEN_DEVICE:
+    case CW_TOKEN_HOST:
+        if (marks_lambda(token))
+            cw_replace(w, token, token, "");
+        break;
+    case CW_TOKEN_TYPEOF: note_builtin(w, "__typeof__"); // fall through
+    case CW_TOKEN_ASM:
+    case CW_TOKEN_ATTRIBUTE:
+    case CW_TOKEN_CONST:
+    case CW_TOKEN_DECLTYPE:
+    case CW_TOKEN_SIGNED:
+    case CW_TOKEN_STATIC_ASSERT:
+    case CW_TOKEN_VOLATILE:
+        if (!cw_is_spelled(token, cw_token_kind_text(token->kind)))
+            cw_replace(w, token, token, cw_token_kind_text(token->kind));
+        break;
+    default: break;
+    }
+}
+
+void cw_print_missing_builtins(cw_writer *w)
+{
+    if (!w->missing_builtins)
+        return;
+    cw_write(w->output, "#ifdef __CUDACC_RTC__\n");
+    for (int i = 0; i < CW_COUNT(missing_builtins); i++)
+        if (w->missing_builtins >> i & 1)
+            cw_writef(w->output, "%s\n", missing_builtins[i].definition);
+    cw_write(w->output, "#endif\n");
+    cw_blank_line(w->output);
+}
