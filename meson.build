@@ -56,11 +56,9 @@ command = executable(
     command_sources,
     include_directories: root_include,
     dependencies: [crosswarp_static_dep, jansson],
-    link_args: ['-no-pie', '-Wl,--warn-unresolved-symbols'], # until every part is written
     install: true,
 )
 meson.override_find_program('crosswarp', command)
-if false
 custom_target(
     output: 'crosswarp.1',
     command: [command, '--man'],
@@ -68,6 +66,5 @@ custom_target(
     install: true,
     install_dir: get_option('mandir') / 'man1',
 )
-endif
 
 subdir('tests')
