@@ -1,0 +1,3 @@
+foreach name : ['distances', 'heat', 'products']
+    executable(name, name + '.c', dependencies: crosswarp_dep)
+endforeach

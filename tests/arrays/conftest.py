@@ -1,0 +1,30 @@
+"""Fixtures that load functions.cu. Tests that use them are slow: Python cannot load a sanitized library."""
+import numpy as np
+import pytest
+
+import harness
+from arrays import api
+
+
+def opened(device):
+    harness.need_device(device)
+    module = api.Module(device, api.SOURCE)
+    yield module
+    module.close()
+
+
+@pytest.fixture(scope="session", params=harness.DEVICES)
+def module(request):
+    """Repeats the test on each device."""
+    yield from opened(request.param)
+
+
+@pytest.fixture(scope="session")
+def cpu():
+    """For what the host decides, which is the same on every device."""
+    yield from opened("cpu")
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(7)

@@ -1,0 +1,68 @@
+"""cw::guvectorize, against NumPy."""
+import numpy as np
+import pytest
+
+from arrays.api import Refused
+from arrays.layouts import broadcastable, random_array, random_shape, same
+
+pytestmark = pytest.mark.slow
+
+
+def test_core_dimensions_match_and_loop_dimensions_broadcast(module, rng):
+    for _ in range(60):
+        loop, (m, n, p) = random_shape(rng, 3), rng.integers(5, size=3)
+        a, b = (random_array(rng, broadcastable(rng, loop) + core) for core in [(m, n), (n, p)])
+        same(module["matmul"](a, b), a @ b)
+    a = rng.integers(-9, 10, (5000, 3, 3), "int32")
+    same(module["matmul"](a, a[0].T.astype("int8")), a @ a[0].T)
+
+
+def test_scalars_several_outputs_and_fixed_sizes(module, rng):
+    x, limits = random_array(rng, (4, 6), "int16"), random_array(rng, (3, 1))
+    above, ends = module["survey"].into([x, limits], [None, None])
+    same(above, (x > limits[..., None]).sum(-1))
+    same(ends, np.broadcast_to(x[:, [0, -1]], (3, 4, 2)).astype("int32"))
+
+
+def test_outputs_may_be_columns_of_one_array(cpu):
+    table = cpu.put(np.zeros((2, 2), "int64"))
+    cpu["survey"].into([np.int32([[1, 2, 3], [4, 5, 6]]), 2], [table.view([2], [16]), table.view([2, 2], [16, 4], 8, "int32")])
+    same(table, np.int64([[1, 1 + (3 << 32)], [3, 4 + (6 << 32)]]))
+    with pytest.raises(Refused, match="'above' and 'ends' are both written"):
+        cpu["survey"].into([np.int32([1]), 2], [table.view([], []), table.view([2], [4], 4, "int32")])
+
+
+def test_a_size_that_no_input_has(cpu):
+    x = np.int32([[0, 1, 1, 4], [2, 2, 2, 2]])
+    same(cpu["histogram"](x, dims={"k": 3}), np.int32([[1, 3, 0], [0, 0, 4]]))
+    same(cpu["histogram"](x, out=cpu.put(np.ones((2, 2), "int32"))), np.int32([[3, 3], [5, 1]]))
+    with pytest.raises(Refused, match="no input tells the dimension 'k' of 'counts'"):
+        cpu["histogram"](x)
+    with pytest.raises(Refused, match=r"'k' is 3 as given, but 2 in 'counts', of shape \(2, 2\)"):
+        cpu["histogram"](x, dims={"k": 3}, out=cpu.empty([2, 2], "int32"))
+    with pytest.raises(Refused, match="no dimension 'q'"):
+        cpu["histogram"](x, dims={"q": 3})
+
+
+def test_an_output_that_overlaps_an_input(cpu):
+    x = cpu.put(np.int32([1, 2, 3, 4]))
+    same(cpu["reverse"](x, out=x), np.int32([4, 3, 2, 1]))
+
+
+def test_an_input_written_in_place(module):
+    stock = module.put(np.int32([[5, 6], [7, 8]]))
+    same(module["take"](stock, np.int32([1, 2])), np.int32([9, 11]))
+    same(stock, np.int32([[4, 5], [5, 6]]))
+    with pytest.raises(Refused, match="'stock' is written in place, so it must be int32, not int8"):
+        module["take"](np.int8([1]), 1)
+    with pytest.raises(Refused, match=r"its shape \(3,\) cannot be broadcast to \(2, 3\)"):
+        module["take"](np.int32([1, 2, 3]), np.int32([1, 2]))
+
+
+@pytest.mark.parametrize("a, b, message", [
+    ((2, 3), (4, 5), r"'n' is 4 in 'b', of shape \(4, 5\), but 3 in 'a', of shape \(2, 3\)"),
+    ((3,), (3, 3), r"'a' has shape \(3,\), but must have shape \(..., m, n\)"),
+    ((2, 1, 1), (3, 1, 1), r"'b' has shape \(3, 1, 1\), which does not broadcast with the shape \(2, 1, 1\) of 'a'")])
+def test_a_mismatch_names_the_argument_and_shows_both_shapes(cpu, a, b, message):
+    with pytest.raises(Refused, match=message):
+        cpu["matmul"](np.ones(a), np.ones(b))

@@ -1,0 +1,90 @@
+"""cw::stencil, against numpy.pad and scipy.ndimage."""
+import numpy as np
+import pytest
+from scipy import ndimage
+
+from arrays.api import Refused
+from arrays.layouts import random_array, same
+
+pytestmark = pytest.mark.slow
+
+PADDING = {"constant": "constant", "nearest": "edge", "reflect": "symmetric", "mirror": "reflect", "wrap": "wrap"}
+MODES = ["fill", *PADDING]
+MARGIN = 3
+
+
+def expected(function, arrays, reach, mode, cval):
+    """`function` gets a reader of shifted copies for each array. `reach` has a pair for each axis."""
+    shape = arrays[0].shape
+    if not arrays[0].size:
+        return np.zeros(shape, arrays[0].dtype)
+
+    def reader(array):
+        padded = np.pad(array, MARGIN, PADDING.get(mode, "constant"), **{"constant_values": cval} if mode == "constant" else {})
+        return lambda *offsets: padded[tuple(slice(MARGIN + o, MARGIN + o + n) for o, n in zip(offsets, shape))]
+
+    result = function(*map(reader, arrays))
+    if mode == "fill":
+        for index, (before, after), length in zip(np.indices(shape), reach, shape):
+            result[(index < before) | (index >= length - after)] = cval
+    return result
+
+
+def cases(rng, ndim, count):
+    for i in range(count):
+        yield tuple(rng.choice([0, 1, 1, 2, 2, 3, 4, 5, 6, 9, 20], ndim)), MODES[i % len(MODES)], int(rng.integers(9))
+
+
+def test_one_dimension(module, rng):
+    for shape, mode, cval in cases(rng, 1, 90):
+        x = random_array(rng, shape, "float32")
+        same(module["slope"](x, mode=mode, cval=cval),
+             expected(lambda u: u(-3) + 2 * u(0) - 5 * u(1), [x], [(3, 1)], mode, cval))
+
+
+def test_two_windows_an_array_and_a_scalar(module, rng):
+    for shape, mode, cval in [*cases(rng, 2, 60), ((300, 201), "mirror", 0)]:
+        x, y, weights = random_array(rng, shape), random_array(rng, shape), random_array(rng, (3, 4))
+
+        def weigh(u, v):
+            return 7 + v(1, 0) + sum(weights[i, j] * u(i - 2, j - 1) for i, j in np.ndindex(3, 4))
+
+        out = module.put(random_array(rng, shape))
+        module["weigh"](x, y, weights, 7, mode=mode, cval=cval, out=out)
+        same(out, expected(weigh, [x, y], [(2, 1), (1, 2)], mode, cval))
+
+
+def test_three_dimensions(module, rng):
+    for shape, mode, cval in cases(rng, 3, 60):
+        x = random_array(rng, shape)
+        same(module["corners"](x, mode=mode, cval=cval),
+             expected(lambda u: u(-1, 0, 2) - 2 * u(1, -1, 0), [x], [(1, 1), (1, 0), (0, 2)], mode, cval))
+
+
+@pytest.mark.parametrize("mode", PADDING)
+def test_the_modes_are_scipys(cpu, rng, mode):
+    x = random_array(rng, (11,), "float32")
+    same(cpu["slope"](x, mode=mode, cval=2), ndimage.correlate1d(x, [1, 0, 0, 2, -5, 0, 0], mode=mode, cval=2))
+
+
+def test_defaults_come_from_the_attribute(cpu, rng):
+    x = random_array(rng, (4, 4, 4))
+    same(cpu["corners"](x), cpu["corners"](x, mode="wrap").get())
+    same(cpu["corners"](x, mode="fill"), cpu["corners"](x, mode="fill", cval=4).get())
+    same(cpu["slope"](np.ones(6, "float32")), np.float32([0, 0, 0, -2, -2, 0]))
+
+
+def test_a_declared_neighbourhood_in_place_and_with_a_cast(cpu):
+    x = cpu.put(np.arange(8, dtype="int32"))
+    same(cpu["look"](x, -2, cval=-1, out=x), np.int32([-1, -1, 0, 1, 2, -1, -1, -1]))
+    same(cpu["look"](np.int8([1, 2, 3]), np.array(3, "int8"), mode="mirror"), np.int32([2, 1, 2]))
+
+
+def test_mismatches(cpu):
+    x = np.ones((3, 4), "int32")
+    with pytest.raises(Refused, match=r"'v' has shape \(4, 3\), but 'u' has shape \(3, 4\)"):
+        cpu["weigh"](x, x.T, x, 0)
+    with pytest.raises(Refused, match=r"'u' has shape \(3, 4\), but must have 3 dimensions"):
+        cpu["corners"](x)
+    with pytest.raises(Refused, match="'cval': 0.5 does not fit in int32"):
+        cpu["weigh"](x, x, x, 0, cval=0.5)
