@@ -85,7 +85,7 @@ cw_window_reach cw_infer_reach(cw_checker *c, cw_function *stencil, bool is_decl
 
 bool cw_may_write(cw_checker *c, cw_function *function, const cw_variable *parameter);
 
-// ---- kernels.c
+// ---- kernels/
 
 typedef CW_LIST(const char *) cw_operation_list;
 

@@ -22,8 +22,10 @@ int main(int argc, char **argv)
     cw_array *longitude = cw_array_from_host(device, CW_FLOAT32, CW_SHAPE(COUNT), longitudes, &error);
     cw_array *latitude_column = cw_array_reshape(latitude, CW_SHAPE(COUNT, 1), &error);
     cw_array *longitude_column = cw_array_reshape(longitude, CW_SHAPE(COUNT, 1), &error);
-    cw_array *matrix = cw_apply(great_circle, CW_ARGS(latitude_column, longitude_column, latitude, longitude), NULL, &error);
-    cw_array *longest = cw_reduce(farther, matrix, &(cw_apply_options){.axes = (int[]){1}, .axis_count = 1}, &error);
+    cw_array *matrix =
+        cw_apply(great_circle, CW_ARGS(latitude_column, longitude_column, latitude, longitude), NULL, &error);
+    cw_array *longest =
+        cw_reduce(farther, matrix, &(cw_apply_options){.axes = (int[]){1}, .axis_count = 1}, &error);
 
     float kilometres[COUNT][COUNT], farthest[COUNT];
     cw_array_to_host(matrix, kilometres, &error);

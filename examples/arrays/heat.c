@@ -32,7 +32,8 @@ static float total_heat(cw_module *module, cw_array *temperature, cw_error **err
 static bool save_picture(const char *path)
 {
     FILE *file = fopen(path, "wb");
-    bool is_saved = file && fprintf(file, "P6\n%d %d\n255\n", WIDTH, HEIGHT) > 0 && fwrite(picture, sizeof picture, 1, file);
+    bool is_saved = file && fprintf(file, "P6\n%d %d\n255\n", WIDTH, HEIGHT) > 0 &&
+                    fwrite(picture, sizeof picture, 1, file);
     is_saved = file && fclose(file) == 0 && is_saved;
     if (!is_saved)
         perror(path);
@@ -57,7 +58,8 @@ int main(int argc, char **argv)
         next = spare;
     }
     float after = total_heat(module, now, &error);
-    cw_array *colours = cw_apply(cw_module_array_function(module, "glow", &error), CW_ARGS(now), NULL, &error);
+    cw_array *colours =
+        cw_apply(cw_module_array_function(module, "glow", &error), CW_ARGS(now), NULL, &error);
     cw_array_to_host(colours, picture, &error);
 
     if (error)

@@ -19,16 +19,16 @@ int main(int argc, char **argv)
         radians[i] = (float)i * 6.2831853f / DEGREES;
     cw_array *row = cw_array_from_host(device, CW_FLOAT32, CW_SHAPE(DEGREES), radians, &error);
     cw_array *column = cw_array_reshape(row, CW_SHAPE(DEGREES, 1), &error);
-    cw_array *shoulder = cw_apply(joint, CW_ARGS(column, 0.4), NULL, &error);      // (360, 1, 3, 3)
-    cw_array *elbow = cw_apply(joint, CW_ARGS(row, 0.3), NULL, &error);            // (360, 3, 3)
+    cw_array *shoulder = cw_apply(joint, CW_ARGS(column, 0.4), NULL, &error);    // (360, 1, 3, 3)
+    cw_array *elbow = cw_apply(joint, CW_ARGS(row, 0.3), NULL, &error);          // (360, 3, 3)
     cw_array *hand = cw_apply(multiply, CW_ARGS(shoulder, elbow), NULL, &error); // (360, 360, 3, 3)
 
     static float poses[DEGREES][DEGREES][3][3];
     cw_array_to_host(hand, poses, &error);
     for (int first = 30; first <= 60 && !error; first += 30)
         for (int second = 45; second <= 90; second += 45)
-            printf("shoulder %d, elbow %d: the hand is at (%.3f, %.3f)\n", first, second, poses[first][second][0][2],
-                   poses[first][second][1][2]);
+            printf("shoulder %d, elbow %d: the hand is at (%.3f, %.3f)\n", first, second,
+                   poses[first][second][0][2], poses[first][second][1][2]);
 
     int status = error != NULL;
     if (error)
