@@ -15,17 +15,6 @@ enum { MAX_REACH = 1 << 20 };
 
 const char *const cw_border_mode_names[7] = {"", "fill", "constant", "nearest", "reflect", "mirror", "wrap"};
 
-bool cw_has_array_mark(cw_unit *unit, const cw_token *first, const cw_token *last)
-{
-    const cw_name *cw = cw_intern_string(unit, "cw");
-    for (const cw_token *token = first; token != last && token->kind != CW_TOKEN_END; token++)
-        if (token->name == cw && (token[1].kind == CW_TOKEN_SCOPE || token[1].kind == CW_TOKEN_COLON) &&
-            (cw_token_is(token + 2, "vectorize") || cw_token_is(token + 2, "guvectorize") ||
-             cw_token_is(token + 2, "stencil")))
-            return true;
-    return false;
-}
-
 // ---- Core dimensions
 
 typedef struct layout_reader {

@@ -65,7 +65,6 @@ cw_marked_function *cw_choose_marked(cw_checker *c, const cw_array_name *name);
 
 // ---- attribute.c
 
-bool cw_has_array_mark(cw_unit *unit, const cw_token *first, const cw_token *last); // NULL `last`: to the end
 void cw_read_core_dimensions(cw_checker *c, cw_marked_function *marked);
 // Identity, mode, cval and neighbourhood. `marked` is no template.
 void cw_read_settings(cw_checker *c, cw_marked_function *marked);

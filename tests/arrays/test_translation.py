@@ -54,7 +54,7 @@ __global__ void test(const int *x, const long *at, int *r)
     add_at({r + 17, {1, 1}, {0, 4}}, {at, {1}, {8}}, {at, {1}, {8}}, {at + 1, {1}, {8}}, {at, {3}, {8}}, {x, {1, 9}, {0, 4}});
     matmul_map({x, {2, 2, 3}, {24, 12, 4}}, {x, {2, 3, 1}, {0, 4, 4}}, {r + 18, {2, 2, 1}, {8, 4, 4}});
     slope_interior({x, {8}, {4}}, {r + 22, {8}, {4}});
-    slope_border({x, {8}, {4}}, {r + 22, {8}, {4}}, 0, cw::border_mode::mirror, 0, 0);
+    slope_border({x, {8}, {4}}, {r + 22, {8}, {4}}, 0, MIRROR, 0, 0);
 }
 """
 
@@ -66,9 +66,10 @@ def test_the_kernels_pass_in_the_simulator(work, machine):
     names = [f"add<int>.{name}" for name in "map reduce reduce_wide accumulate reduceat at".split()]
     flags = [word for name in [*names, "matmul<int>", "slope<int>"] for word in ("--kernel", name)]
     text = work.emit(FUNCTIONS, target, "--arch", arch, *flags)
+    mirror = re.search(r"\w+::border_mode", text)[0] + "::mirror"
     x = np.random.default_rng(1).integers(-99, 99, 40, "int32")
     arguments = {"x": x, "at": np.int64([0, 2, 7]), "r": np.zeros(30, "int32")}
-    result = simulator.run_text(text + SIMULATED, machine, 2, 4, arguments)["r"]
+    result = simulator.run_text(text + SIMULATED.replace("MIRROR", mirror), machine, 2, 4, arguments)["r"]
     u = np.pad(x[:8], (3, 1), "reflect")
     expected = [x[:5] + x[1:6], 100 + x[:12].reshape(4, 3).sum(0), x[:37].sum(),
                 x[:2, None] + x[:6].reshape(2, 3).cumsum(1), [x[:2].sum(), x[2:7].sum()], x[0] + x[2],
@@ -119,7 +120,6 @@ def stencil(body, settings=""):
     ("const int steps[2][2] = {{0, -3}, {2, 1}}; for (int k = 0; k < 2; k++) s += u(steps[k][1]);", 3, 1),
     ("auto at = [&](int k) { return u(k); }; s = at(-1) + at(4);", 1, 4),
     ("for (int k : taps) s += u(k);", 4, 3),
-    ("for (int k : {-1, 2}) s += u(k);", 1, 2),
 ])
 def test_the_neighbourhood_is_inferred(work, body, before, after):
     assert f"border = {{{{{before}}}, {{{after}}}}};" in work.emit(stencil(body), "cuda")

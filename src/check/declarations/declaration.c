@@ -184,10 +184,11 @@ static void read_run(cw_checker *c, void *argument)
     run->is_understood = true;
 }
 
-static bool declares_kernel(const cw_syntax *run)
+static bool declares_kernel(cw_unit *unit, const cw_syntax *run)
 {
     for (const cw_token *token = run->first; token < run->last; token = cw_token_after(token))
-        if (token->kind == CW_TOKEN_GLOBAL)
+        if (token->kind == CW_TOKEN_GLOBAL ||
+            (token->kind == CW_TOKEN_LBRACKET && cw_has_array_mark(unit, token, token->partner)))
             return true;
     return false;
 }
@@ -204,7 +205,7 @@ cw_problem *cw_read_outer_declaration(cw_checker *c, cw_syntax *run)
     if (problem) {
         run->is_unchecked |= problem->is_vendor_only;
         // A kernel that is left out in silence would look like a success.
-        if (declares_kernel(run))
+        if (declares_kernel(c->unit, run))
             CW_PUSH(c->arena, c->unreadable_kernels, (cw_unreadable_kernel){run, problem});
         if (cw_declare_unreadable(c, run, problem))
             problem = NULL;

@@ -174,6 +174,8 @@ bool cw_starts_structured_binding(const cw_checker *c);
 void cw_resolve_variable(cw_checker *c, cw_variable *variable); // reads its initialiser, or throws
 
 // function.c
+// Whether cw::vectorize, cw::guvectorize or cw::stencil stands among the tokens. A NULL `last` is the end.
+bool cw_has_array_mark(cw_unit *unit, const cw_token *first, const cw_token *last);
 cw_function *cw_new_function(cw_checker *c, const cw_declarator *declarator);
 void cw_read_definition(cw_checker *c, cw_function *function); // notes the body, `= default` or `= delete`
 cw_function *cw_declare_function(cw_checker *c, const cw_declarator *declarator);

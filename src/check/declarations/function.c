@@ -16,6 +16,17 @@ static bool is_array_function(const cw_entity *entity)
            cw_find_attribute(entity, "stencil");
 }
 
+bool cw_has_array_mark(cw_unit *unit, const cw_token *first, const cw_token *last)
+{
+    const cw_name *cw = cw_intern_string(unit, "cw");
+    for (const cw_token *token = first; token != last && token->kind != CW_TOKEN_END; token++)
+        if (token->name == cw && (token[1].kind == CW_TOKEN_SCOPE || token[1].kind == CW_TOKEN_COLON) &&
+            (cw_token_is(token + 2, "vectorize") || cw_token_is(token + 2, "guvectorize") ||
+             cw_token_is(token + 2, "stencil")))
+            return true;
+    return false;
+}
+
 static void read_flags(cw_checker *c, cw_function *function, const cw_specifiers *specifiers)
 {
     unsigned says = specifiers->says;
