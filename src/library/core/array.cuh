@@ -8,10 +8,27 @@ template <class T, int N> struct [[cw::layout("strided")]] array {
     long shape[N];
     long strides[N]; // in bytes
 
-    template <class... Indices> __device__ T &operator()(Indices... indices) const
+    __device__ T &operator()(long i) const
     {
-        static_assert(sizeof...(Indices) == N, "cw::array takes one index for each dimension");
-        return *(T *)((char *)data + offset<0>(indices...));
+        static_assert(N == 1, "cw::array takes one index for each dimension");
+        return *(T *)((char *)data + i * strides[0]);
+    }
+
+    __device__ T &operator()(long i, long j) const
+    {
+        static_assert(N == 2, "cw::array takes one index for each dimension");
+        return *(T *)((char *)data + i * strides[0] + j * strides[1]);
+    }
+
+    template <class... Rest> __device__ T &operator()(long i, long j, long k, Rest... rest) const
+    {
+        static_assert(3 + sizeof...(Rest) == N, "cw::array takes one index for each dimension");
+        long offset = i * strides[0] + j * strides[1] + k * strides[2];
+        if constexpr (N > 3) {
+            int axis = 3;
+            ((offset += (long)rest * strides[axis++]), ...);
+        }
+        return *(T *)((char *)data + offset);
     }
 
     // An element of a one-dimensional array, and otherwise a view with one dimension fewer.
@@ -49,15 +66,6 @@ template <class T, int N> struct [[cw::layout("strided")]] array {
             view.strides[axis] = strides[axis];
         }
         return view;
-    }
-
-private:
-    template <int Axis, class... Rest> __device__ long offset(long index, Rest... rest) const
-    {
-        if constexpr (sizeof...(Rest) == 0)
-            return index * strides[Axis];
-        else
-            return index * strides[Axis] + offset<Axis + 1>(rest...);
     }
 };
 
