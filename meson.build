@@ -67,4 +67,5 @@ custom_target(
     install_dir: get_option('mandir') / 'man1',
 )
 
+subdir('examples')
 subdir('tests')

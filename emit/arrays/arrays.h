@@ -16,5 +16,5 @@ bool cw_wants_array_kernels(cw_unit *unit, const cw_token *tokens);
 // The result lives as long as the unit.
 cw_array_expansion cw_expand_array_functions(cw_unit *unit, cw_syntax *syntax);
 
-// Gives the kernels of the expansion's translation their `requested_as`.
+// Names each kernel as it was asked for. Its symbol alone would not tell it from its other variants.
 void cw_restore_requested_names(const cw_array_expansion *expansion, cw_translation *translation);

@@ -151,6 +151,6 @@ void cw_restore_requested_names(const cw_array_expansion *expansion, cw_translat
         cw_kernel_interface *kernel = &translation->kernels.items[i];
         CW_EACH (origin, expansion->origins)
             if (strcmp(origin.name, kernel->name) == 0)
-                kernel->requested_as = cw_copy_string(&translation->arena, origin.text, strlen(origin.text));
+                kernel->name = kernel->requested_as = cw_copy_string(&translation->arena, origin.text, strlen(origin.text));
     }
 }
