@@ -8,7 +8,7 @@ static void add_stencil_operands(cw_kernel_writer *w)
     int ndim = 0;
     CW_EACH (parameter, w->signature->parameters) {
         cw_kernel_operand *o = cw_add_parameter_operand(w, parameter_index);
-        o->is_whole = !parameter.is_window;
+        o->is_whole = parameter.ndim && !parameter.is_window;
         o->may_convert = false;
         ndim = parameter.is_window ? parameter.ndim : ndim;
     }
