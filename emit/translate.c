@@ -1,5 +1,6 @@
 // The whole pipeline: from a request to a translation.
 #include "emit/arrays/arrays.h"
+#include "emit/emulation.h"
 #include "emit/examine.h"
 #include "emit/lower/emit.h"
 #include "emit/portability.h"
@@ -72,6 +73,7 @@ static void translate_program(job *j, cw_program *program)
     if (unit->error_count)
         return;
     cw_remark_on_portability(unit, program);
+    cw_remark_on_emulation(unit, program);
     cw_usage *usages = keep_supported_kernels(j, program);
     if (unit->error_count)
         return;

@@ -123,7 +123,7 @@ static const char *describe_cause(const predicator *p, const cw_node *node)
     if (!cause)
         return "only some threads may evaluate its condition";
     if (cause->kind == CW_NODE_THREAD_INDEX)
-        return "its condition depends on threadIdx";
+        return cw_format(&p->unit->arena, "its condition depends on threadIdx.%c", "xyz"[cause->axis]);
     const cw_entity *entity = cause->kind == CW_NODE_VARIABLE ? &cause->variable->entity
                               : cause->kind == CW_NODE_CALL   ? &cause->function->entity
                                                               : NULL;

@@ -64,6 +64,7 @@ static cw_function *run_grid(cw_c_module *module, const cw_c_kernel *kernel)
 static cw_function *unpack_arguments(cw_unit *unit, cw_function *grid)
 {
     cw_function *launcher = new_exported(unit, grid, "_launch");
+    launcher->is_synthetic = true;
     const cw_type *address = cw_qualified(unit, cw_pointer_to(unit, cw_basic_type(CW_TYPE_VOID)), CW_CONST);
     cw_variable *addresses =
         add_parameter(unit, launcher, cw_new_variable(unit, NULL, "arguments", cw_pointer_to(unit, address)));
@@ -109,6 +110,7 @@ void cw_add_grid_loops(cw_c_module *module)
         kernel->launcher = unpack_arguments(unit, kernel->function);
         block->entity.name =
             cw_intern_string(unit, cw_format(&unit->arena, "%s_block", block->entity.name->text));
+        block->is_synthetic = true;
         block->is_kernel = false;
     }
 }

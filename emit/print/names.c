@@ -79,7 +79,8 @@ static const cw_name *numbered(cw_printer *p, cw_map *counts, const cw_name *nam
 static bool is_users(const cw_entity *entity)
 {
     return entity && !entity->is_builtin && entity->at && entity->at->order && entity->at->name &&
-           (entity->kind != CW_ENTITY_VARIABLE || !((const cw_variable *)entity)->is_synthetic);
+           (entity->kind != CW_ENTITY_VARIABLE || !((const cw_variable *)entity)->is_synthetic) &&
+           (entity->kind != CW_ENTITY_FUNCTION || !((const cw_function *)entity)->is_synthetic);
 }
 
 static void remark_on(cw_printer *p, const cw_entity *entity, const cw_name *name)
@@ -90,8 +91,9 @@ static void remark_on(cw_printer *p, const cw_entity *entity, const cw_name *nam
     bool is_local = entity->kind == CW_ENTITY_FIELD || entity->kind == CW_ENTITY_VARIABLE;
     const char *reason = legal(p, written, entity, !is_local) != written
                              ? (p->is_opencl ? "OpenCL reserves it" : "C reserves it")
-                         : entity->name != written ? "C has no classes, namespaces or templates"
-                                                   : "something else has that name";
+                         : entity->name != written            ? "C has no classes, namespaces or templates"
+                         : entity->kind == CW_ENTITY_FUNCTION ? "C has no overloading"
+                                                              : "something else has that name";
     cw_add_remark(p->unit, entity->at, "renamed", "'%s' is '%s' here, since %s", written->text, name->text,
                   reason);
 }

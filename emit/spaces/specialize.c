@@ -38,6 +38,17 @@ static const cw_name *outcome_of(cw_unit *unit, const cw_instance *instance)
     return cw_intern(unit, outcome.bytes, outcome.length);
 }
 
+static void explain_copy(cw_unit *unit, const cw_function *original, const cw_instance *instance)
+{
+    cw_spaces spaces = 0;
+    for (int slot = 0; slot < instance->graph->flows.count; slot++)
+        spaces |= cw_or_global(instance->values[slot]);
+    cw_add_remark(
+        unit, original->entity.at, "copied",
+        "'%s' is copied for pointers into %s memory, since OpenCL fixes each pointer's address space",
+        cw_entity_text(unit, &original->entity), cw_spaces_text(unit, spaces));
+}
+
 // The first instance of a function takes the function itself.
 static void assign_function(specializer *s, cw_instance *instance)
 {
@@ -62,9 +73,7 @@ static void assign_function(specializer *s, cw_instance *instance)
     if (variants->count)
         graph = cw_build_graph(&s->shapes, cw_c_copy_function(s->unit, original, &(cw_map){0}));
     if (variants->count == 1 && !original->entity.is_builtin)
-        cw_add_remark(s->unit, original->entity.at, "copied",
-                      "'%s' is copied for each mix of address spaces that it is called with",
-                      cw_entity_text(s->unit, &original->entity));
+        explain_copy(s->unit, original, instance);
     instance->function = graph->function;
     cw_map_put(arena, variants, outcome, graph->function);
     CW_PUSH(arena, s->copies, (copy){instance, graph});

@@ -118,6 +118,7 @@ struct cw_function {
     bool is_kernel, is_method, is_virtual, is_extern_c, is_constexpr;
     bool is_forceinline, is_noinline;
     bool is_intrinsic;           // [[cw::intrinsic]]: a lowering pass knows it by name
+    bool is_synthetic;           // a pass made it, beside the function whose place in the source it has
     int max_threads, min_blocks; // __launch_bounds__, or 0
     struct cw_function_check *check;
 };
