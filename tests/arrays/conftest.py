@@ -8,18 +8,21 @@ from arrays import api
 
 def opened(device):
     harness.need_device(device)
-    module = api.Module(device, api.SOURCE)
-    yield module
+    with pytest.MonkeyPatch.context() as patch:
+        # PoCL would compile each kernel again for each shape of block.
+        patch.setenv("POCL_WORK_GROUP_SPECIALIZATION", "0")
+        module = api.Module(device, api.SOURCE)
+        yield module
     module.close()
 
 
-@pytest.fixture(scope="session", params=harness.DEVICES)
+@pytest.fixture(scope="package", params=harness.DEVICES)
 def module(request):
     """Repeats the test on each device."""
     yield from opened(request.param)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def cpu():
     """For what the host decides, which is the same on every device."""
     yield from opened("cpu")

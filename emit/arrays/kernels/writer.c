@@ -103,6 +103,8 @@ void cw_settle_forms(cw_kernel_writer *w, int loop_ndim, cw_stride stride)
         o->form = (cw_form){.element = o->element, .ndim = o->core + (o->is_whole ? 0 : loop_ndim)};
         if (name->has_operands)
             o->form = name->operands.items[o_index];
+        else if (o->may_be_number && w->signature->kind == CW_ARRAY_STENCIL)
+            o->form.ndim = 0;
         else if (o->form.ndim)
             o->form.strides[o->form.ndim - 1] = stride;
     }
