@@ -97,9 +97,19 @@ static bool try_wheel(search *s, const char *wheel)
            try_pattern(s, "/usr/local", packages, wheel);
 }
 
+// Tools such as Oclgrind stand in for a library through LD_PRELOAD.
+static bool try_preloaded(search *s)
+{
+    void *function = dlsym(RTLD_DEFAULT, s->library->symbols[0].name);
+    Dl_info owner;
+    return function && dladdr(function, &owner) && try_file(s, owner.dli_fname, false);
+}
+
 static bool try_everywhere(search *s)
 {
     const cw_vendor_library *library = s->library;
+    if (library->may_be_preloaded && try_preloaded(s))
+        return true;
     EACH_NAME (home, library->homes)
         if (try_pattern(s, cw_environment(*home), "/lib64", "") ||
             try_pattern(s, cw_environment(*home), "/lib", ""))

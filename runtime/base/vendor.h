@@ -38,6 +38,7 @@ typedef struct cw_vendor_library {
     const char *const *folders; // glob patterns: "/usr/local/cuda*/lib64"
     const cw_vendor_symbol *symbols;
     bool is_loaded_by_another; // only the copy that is already in the process will do
+    bool may_be_preloaded;     // a library in the process that defines its first symbol comes before all others
 
     // Set once it is loaded. It is never unloaded, since vendors' libraries leave threads behind.
     atomic_bool is_loaded;

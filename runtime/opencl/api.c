@@ -12,6 +12,7 @@ cw_vendor_library cw_opencl_library = {
     .files = CW_NAMES("libOpenCL.so.1"),
     .folders = CW_NAMES("/usr/local/cuda*/lib64", "/opt/rocm*/lib"),
     .symbols = symbols,
+    .may_be_preloaded = true,
 };
 
 static const char *status_name(int32_t status)

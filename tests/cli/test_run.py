@@ -134,3 +134,8 @@ def test_the_environment_picks_the_device_and_dumps_what_is_compiled(work):
                      "--time", input=SAXPY.read_text(), env=env)
     assert done.stdout == "y = [1, 3, 5, 7]\n" and "(on parallel" in done.stderr
     assert any(b"a * x[i] + y[i]" in path.read_bytes() for path in (work.folder / "dump").glob("*.c"))
+
+
+def test_oclgrind_stands_in_for_the_opencl_library():
+    devices = harness.crosswarp("devices", prefix=[harness.need_program("oclgrind")]).stdout
+    assert "Oclgrind Simulator" in devices
