@@ -66,8 +66,8 @@ class Device:
         for index, argument in enumerate(arguments):
             self.call("SetKernelArg", kernel, index, c_size_t(sizeof(argument)), byref(argument))
         event, times, sizes = c_void_p(), [c_uint64(), c_uint64()], c_size_t * len(block)
-        self.call("EnqueueNDRangeKernel", self.queue, kernel, len(block), None, sizes(*threads), sizes(*block),
-                  0, None, byref(event))
+        self.call("EnqueueNDRangeKernel", self.queue, kernel, len(block), None, sizes(*threads),
+                  sizes(*block), 0, None, byref(event))
         self.call("Finish", self.queue)
         for moment, time in zip((STARTED, ENDED), times):
             self.call("GetEventProfilingInfo", event, moment, c_size_t(8), byref(time), None)
