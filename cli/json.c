@@ -57,6 +57,16 @@ json_t *lines_json(const char *text)
     return lines;
 }
 
+const char *text_of(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+int64_t number_of(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
 static json_t *location_json(cw_location at)
 {
     if (!at.file)
@@ -75,6 +85,20 @@ json_t *diagnostic_json(const cw_diagnostic_info *d)
                      text_json(d->location.file), "line", d->location.line, "column", d->location.column,
                      "first_column", d->first_column, "last_column", d->last_column, "message",
                      text_json(d->text));
+}
+
+cw_diagnostic_info diagnostic_from_json(const json_t *object)
+{
+    cw_diagnostic_info d = {
+        .location = {text_of(object, "file"), (int)number_of(object, "line"),
+                     (int)number_of(object, "column")},
+        .first_column = (int)number_of(object, "first_column"),
+        .last_column = (int)number_of(object, "last_column"),
+        .text = text_of(object, "message"),
+    };
+    while (d.level < CW_LEVEL_NOTE && strcmp(level_name(d.level), text_of(object, "level")) != 0)
+        d.level++;
+    return d;
 }
 
 static json_t *member_json(const cw_member_info *member);

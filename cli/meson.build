@@ -10,6 +10,7 @@ command_sources = files(
     'help.c',
     'inspect/page.c',
     'inspect/summary.c',
+    'jobs.c',
     'json.c',
     'main.c',
     'report.c',

@@ -79,13 +79,21 @@ static void print_excerpt(const session *s, const cw_diagnostic_info *d)
     fprintf(stderr, "%s\n", paint(s, RESET));
 }
 
+static void print_json(const session *s, const cw_diagnostic_info *d)
+{
+    FILE *stream = s->relay ? s->relay : stderr;
+    json_t *object = diagnostic_json(d);
+    if (s->relay)
+        json_object_set_new(object, "source_line", text_json(d->source_line));
+    json_dumpf(object, stream, 0);
+    json_decref(object);
+    fputc('\n', stream);
+}
+
 static void print_diagnostic(session *s, const cw_diagnostic_info *d)
 {
-    if (s->reports_json) {
-        json_t *object = diagnostic_json(d);
-        json_dumpf(object, stderr, 0);
-        json_decref(object);
-        fputc('\n', stderr);
+    if (s->reports_json || s->relay) {
+        print_json(s, d);
         return;
     }
     fputs(paint(s, BOLD), stderr);
@@ -143,4 +151,15 @@ void report_warnings(session *s, const cw_build_info *build)
     bool is_repeat = false;
     for (int i = 0; i < build->diagnostic_count; i++)
         report_once(s, build->diagnostics[i], &is_repeat);
+}
+
+void report_relayed(session *s, const json_t *diagnostics, size_t count)
+{
+    bool is_repeat = false;
+    for (size_t i = 0; i < count; i++) {
+        const json_t *object = json_array_get(diagnostics, i);
+        cw_diagnostic_info d = diagnostic_from_json(object);
+        d.source_line = text_of(object, "source_line");
+        report_once(s, &d, &is_repeat);
+    }
 }

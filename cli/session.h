@@ -29,6 +29,7 @@ typedef struct session {
     cw_registry *registry;
 
     bool reports_json, reports_colour;
+    FILE *relay; // in a job's process: where diagnostics go, for the command's own process to report
 
     // Hash tables.
     json_t *reported; // the diagnostics so far, by their place and text

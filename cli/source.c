@@ -202,10 +202,18 @@ cw_build *build_source(session *s, const source *file, cw_options *options, bool
 cw_build *build_as_far_as_possible(session *s, const source *file, cw_options *options)
 {
     cw_build *build = build_source(s, file, options, !flag_value(s, FLAG_NO_COMPILE));
-    if (cw_error_status(s->error) != CW_ERROR_UNAVAILABLE)
-        return build;
-    clear_error(s);
-    return build_source(s, file, options, false);
+    if (cw_error_status(s->error) == CW_ERROR_UNAVAILABLE) {
+        clear_error(s);
+        build = build_source(s, file, options, false);
+    }
+    cw_options_free(options);
+    if (cw_error_status(s->error) == CW_ERROR_ARGUMENT)
+        stop_on_usage_error(s);
+    if (build)
+        report_warnings(s, cw_build_get_info(build));
+    else
+        report_error(s, s->error);
+    return build;
 }
 
 cw_device *open_device(session *s)

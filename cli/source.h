@@ -29,7 +29,8 @@ void add_chosen_kernels(session *s, cw_options *options);
 
 // Returns NULL, with the session's error set, if the source is refused or the compiler is absent.
 cw_build *build_source(session *s, const source *file, cw_options *options, bool compiles);
-// Compiles where the target's compiler is installed, and otherwise only translates.
+// Compiles where the target's compiler is installed, and otherwise only translates. It reports the
+// warnings or errors, but leaves the session's error set. It frees the options.
 cw_build *build_as_far_as_possible(session *s, const source *file, cw_options *options);
 
 cw_device *open_device(session *s);

@@ -4,39 +4,32 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "cli/commands/commands.h"
 #include "cli/flags.h"
+#include "cli/jobs.h"
+#include "cli/json.h"
 #include "cli/report.h"
 #include "cli/source.h"
 #include "cli/table.h"
 
+#define COMPILED "ok"
+#define TRANSLATED "ok*"
+#define REFUSED "refused"
+#define TEMPLATE "template"
+
+// There is a job for each file and target, the targets of one file together.
 typedef struct checker {
     session *session;
+    const source *files;
     const target *targets;
     int target_count;
+
+    json_t *columns; // of the file at hand: each target's result
     table results;
-    bool shows_progress;
+    int passed;
     bool was_only_translated, has_template; // somewhere in the table
 } checker;
-
-static void erase_progress(const checker *c)
-{
-    if (c->shows_progress)
-        fputs("\r\033[K", stderr);
-}
-
-static void show_progress(const checker *c, int index, const target *t)
-{
-    if (!c->shows_progress)
-        return;
-    erase_progress(c);
-    fprintf(stderr, "[%d/%d] ", index + 1, c->session->operand_count);
-    print_plainly(stderr, c->session->operands[index]);
-    fprintf(stderr, " for %s", t->label);
-    fflush(stderr);
-}
 
 static void warn_of_portability(session *s, const source *file, const cw_build_info *build)
 {
@@ -50,115 +43,133 @@ static void warn_of_portability(session *s, const source *file, const cw_build_i
     }
 }
 
-// `kernel` is NULL for all the chosen ones. Returns NULL if the target refuses.
-static cw_build *try_target(checker *c, const source *file, const target *t, const char *kernel)
+// `kernel` is NULL for all the chosen ones.
+static cw_options *options_for(session *s, const target *t, const char *kernel)
 {
-    session *s = c->session;
     cw_options *options = make_options(s, t);
     if (kernel)
         cw_options_add_kernel(options, kernel, &s->error);
     else
         add_chosen_kernels(s, options);
     cw_options_set(options, CW_SET_ALLOW_NO_KERNELS, true, &s->error);
-    cw_build *build = build_as_far_as_possible(s, file, options);
-    cw_options_free(options);
+    return options;
+}
 
-    erase_progress(c);
-    if (cw_error_status(s->error) == CW_ERROR_ARGUMENT)
-        stop_on_usage_error(s);
-    if (build) {
-        report_warnings(s, cw_build_get_info(build));
+// Returns NULL if the target refuses.
+static cw_build *try_target(session *s, const source *file, const target *t, const char *kernel)
+{
+    cw_build *build = build_as_far_as_possible(s, file, options_for(s, t, kernel));
+    if (build)
         warn_of_portability(s, file, cw_build_get_info(build));
-    } else {
-        report_error(s, s->error);
-    }
     clear_error(s);
     return build;
 }
 
-static const char *verdict(checker *c, const cw_build *build)
-{
-    if (!build)
-        return "refused";
-    bool is_compiled = cw_build_get_info(build)->compiler != NULL;
-    c->was_only_translated |= !is_compiled;
-    return is_compiled ? "ok" : "ok*";
-}
-
-static void add_kernel_row(checker *c, const source *file, cw_build **wholes, const char *kernel,
-                           bool is_alone)
-{
-    add_cell(&c->results, file->name);
-    add_cell(&c->results, format_text(c->session, "%s", kernel));
-    for (int t = 0; t < c->target_count; t++) {
-        cw_build *own = wholes[t] || is_alone ? NULL : try_target(c, file, &c->targets[t], kernel);
-        add_cell(&c->results, verdict(c, own ? own : wholes[t]));
-        cw_build_release(own);
-    }
-}
-
-// For a file that no chosen target takes whole. CUDA refuses least, so its translation names the kernels.
+// For a file that the target refuses. CUDA refuses least, so its translation names the kernels.
 static cw_build *list_kernels(session *s, const source *file)
 {
-    cw_options *options =
-        make_options(s, &(target){.info = cw_registry_find(known_targets(s), "cuda", NULL)});
-    add_chosen_kernels(s, options);
+    target cuda = {.info = cw_registry_find(known_targets(s), "cuda", NULL)};
+    cw_options *options = options_for(s, &cuda, NULL);
     cw_build *build = build_source(s, file, options, false);
     cw_options_free(options);
     clear_error(s);
     return build;
 }
 
-static void add_rows(checker *c, const source *file, cw_build **wholes, const cw_build_info *listing)
+static json_t *verdict(const cw_build *build)
 {
-    if (!listing || listing->kernel_count + listing->template_count == 0) {
-        add_kernel_row(c, file, wholes, listing ? "(no kernels)" : "(the file)", true);
-        return;
+    return json_string(!build ? REFUSED : cw_build_get_info(build)->compiler ? COMPILED : TRANSLATED);
+}
+
+static json_t *check_one(void *state, int index)
+{
+    const checker *c = state;
+    session *s = c->session;
+    const source *file = &c->files[index / c->target_count];
+    const target *t = &c->targets[index % c->target_count];
+    cw_build *whole = try_target(s, file, t, NULL), *listing = whole ? whole : list_kernels(s, file);
+    const cw_build_info *info = listing ? cw_build_get_info(listing) : &(cw_build_info){0};
+
+    json_t *rows = json_object(), *result = json_pack("{so so}", "file", verdict(whole), "rows", rows);
+    for (int k = 0; k < info->kernel_count; k++) {
+        const char *name = info->kernels[k]->name;
+        cw_build *own = whole || info->kernel_count == 1 ? NULL : try_target(s, file, t, name);
+        json_object_set_new(rows, name, verdict(own ? own : whole));
+        cw_build_release(own);
     }
-    for (int k = 0; k < listing->kernel_count; k++)
-        add_kernel_row(c, file, wholes, listing->kernels[k]->name, listing->kernel_count == 1);
-    for (int k = 0; k < listing->template_count && !flag_value(c->session, FLAG_KERNEL); k++) {
-        add_cell(&c->results, file->name);
-        add_cell(&c->results, format_text(c->session, "%s<...>", listing->templates[k]->name));
-        for (int t = 0; t < c->target_count; t++)
-            add_cell(&c->results, "template");
-        c->has_template = true;
+    for (int k = 0; k < info->template_count && !flag_value(s, FLAG_KERNEL); k++)
+        json_object_set_new(rows, format_text(s, "%s<...>", info->templates[k]->name), json_string(TEMPLATE));
+    cw_build_release(listing);
+    return result;
+}
+
+static const char *file_verdict(const json_t *column)
+{
+    const char *text = text_of(column, "file");
+    return text ? text : REFUSED;
+}
+
+// `kernel` is NULL for a row about the whole file.
+static void add_verdicts(checker *c, const source *file, const char *kernel)
+{
+    add_cell(&c->results, file->name);
+    add_cell(&c->results, format_text(c->session, "%s", kernel ? kernel : "(the file)"));
+    for (int t = 0; t < c->target_count; t++) {
+        const json_t *column = json_array_get(c->columns, t), *rows = json_object_get(column, "rows");
+        const char *text = text_of(rows, kernel);
+        if (!text) // the kernel may lie in a branch of the preprocessor that this target does not take
+            text = kernel && json_object_size(rows) ? "-" : file_verdict(column);
+        add_cell(&c->results, format_text(c->session, "%s", text));
+        c->was_only_translated |= strcmp(text, TRANSLATED) == 0;
+        c->has_template |= strcmp(text, TEMPLATE) == 0;
     }
 }
 
-static bool check_file(checker *c, int index)
+static void receive_column(void *state, int index, json_t *result)
 {
-    source file = open_source(c->session, c->session->operands[index]);
-    cw_build **wholes = allocate(c->session, (size_t)c->target_count, sizeof *wholes);
-    const cw_build *accepted = NULL;
+    checker *c = state;
+    json_array_append(c->columns, result);
+    if ((int)json_array_size(c->columns) < c->target_count)
+        return;
+
+    const source *file = &c->files[index / c->target_count];
+    json_t *kernels = json_object();
     bool passes = true;
     for (int t = 0; t < c->target_count; t++) {
-        show_progress(c, index, &c->targets[t]);
-        wholes[t] = try_target(c, &file, &c->targets[t], NULL);
-        passes &= wholes[t] != NULL;
-        accepted = accepted ? accepted : wholes[t];
+        json_object_update(kernels, json_object_get(json_array_get(c->columns, t), "rows"));
+        passes &= strcmp(file_verdict(json_array_get(c->columns, t)), REFUSED) != 0;
     }
-    cw_build *other = accepted ? NULL : list_kernels(c->session, &file);
-    add_rows(c, &file, wholes, accepted || other ? cw_build_get_info(accepted ? accepted : other) : NULL);
-    cw_build_release(other);
-    for (int t = 0; t < c->target_count; t++)
-        cw_build_release(wholes[t]);
-    return passes;
+    for (void *at = json_object_iter(kernels); at; at = json_object_iter_next(kernels, at))
+        add_verdicts(c, file, json_object_iter_key(at));
+    if (!json_object_size(kernels))
+        add_verdicts(c, file, NULL);
+    c->passed += passes;
+    json_decref(kernels);
+    json_array_clear(c->columns);
+}
+
+static const char *describe_job(void *state, int index)
+{
+    const checker *c = state;
+    return format_text(c->session, "%s for %s", c->files[index / c->target_count].name,
+                       c->targets[index % c->target_count].label);
 }
 
 int command_check(session *s)
 {
-    checker c = {.session = s, .shows_progress = isatty(STDERR_FILENO) && !s->reports_json};
+    source *files = allocate(s, (size_t)s->operand_count, sizeof *files);
+    checker c = {.session = s, .files = files, .columns = json_array()};
     c.targets = chosen_targets(s, &c.target_count);
+    for (int i = 0; i < s->operand_count; i++)
+        files[i] = open_source(s, s->operands[i]);
     c.results = new_table(s, 2 + c.target_count);
     add_cell(&c.results, "FILE");
     add_cell(&c.results, "KERNEL");
     for (int t = 0; t < c.target_count; t++)
         add_cell(&c.results, c.targets[t].label);
 
-    int passed = 0;
-    for (int i = 0; i < s->operand_count; i++)
-        passed += check_file(&c, i);
+    run_jobs(s, &(job_list){s->operand_count * c.target_count, &c, check_one, receive_column, describe_job});
+    json_decref(c.columns);
 
     print_table(&c.results, 0);
     if (c.was_only_translated)
@@ -167,6 +178,6 @@ int command_check(session *s)
     if (c.has_template)
         puts("\nA template is checked when --kernel names an instance, as in --kernel 'sum<float>'.");
     if (s->operand_count > 1)
-        printf("\n%d of %d files build on every target.\n", passed, s->operand_count);
-    return passed == s->operand_count ? EXIT_SUCCESS : EXIT_FAILURE;
+        printf("\n%d of %d files build on every target.\n", c.passed, s->operand_count);
+    return c.passed == s->operand_count ? EXIT_SUCCESS : EXIT_FAILURE;
 }

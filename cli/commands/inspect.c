@@ -6,14 +6,18 @@
 #include "cli/files.h"
 #include "cli/flags.h"
 #include "cli/inspect/inspect.h"
+#include "cli/jobs.h"
 #include "cli/json.h"
-#include "cli/report.h"
 #include "cli/source.h"
 
 typedef struct inspector {
     session *session;
     source file;
+    const target *targets;
     bool wants_texts; // the sources and the assembly, which the table does not show
+
+    json_t *entries; // for each target
+    json_t *sources; // by name
     int built_count;
 } inspector;
 
@@ -31,45 +35,22 @@ static void load_sources(inspector *in, const cw_build_info *build)
 
 static json_t *describe_build(inspector *in, const cw_build_info *build)
 {
-    in->built_count++;
-    report_warnings(in->session, build);
     protect_sources(in->session, build);
     if (in->wants_texts)
         load_sources(in, build);
     return build_json(build);
 }
 
-static json_t *describe_refusal(session *s, const target *t)
+static json_t *describe_refusal(const cw_error *error)
 {
-    report_error(s, s->error);
     json_t *diagnostics = json_array();
     const cw_diagnostic_info *d;
-    for (int i = 0; (d = cw_error_diagnostic(s->error, i)); i++)
+    for (int i = 0; (d = cw_error_diagnostic(error, i)); i++)
         json_array_append_new(diagnostics, diagnostic_json(d));
     if (!json_array_size(diagnostics))
         json_array_append_new(diagnostics,
-                              diagnostic_json(&(cw_diagnostic_info){.text = cw_error_message(s->error)}));
-    clear_error(s);
-    return json_pack("{so so so}", "target", text_json(t->info->name), "arch",
-                     text_json(t->arch ? t->arch : t->info->default_arch), "diagnostics", diagnostics);
-}
-
-static json_t *describe_target(inspector *in, const target *t)
-{
-    session *s = in->session;
-    cw_options *options = make_options(s, t);
-    add_chosen_kernels(s, options);
-    cw_options_set(options, CW_SET_ASSEMBLY, in->wants_texts, &s->error);
-    cw_build *build = build_as_far_as_possible(s, &in->file, options);
-    cw_options_free(options);
-    if (cw_error_status(s->error) == CW_ERROR_ARGUMENT)
-        stop_on_usage_error(s);
-
-    json_t *entry = json_pack("{ss sb}", "language", t->info->language, "refused", !build);
-    json_object_update_new(entry,
-                           build ? describe_build(in, cw_build_get_info(build)) : describe_refusal(s, t));
-    cw_build_release(build);
-    return entry;
+                              diagnostic_json(&(cw_diagnostic_info){.text = cw_error_message(error)}));
+    return json_pack("{so}", "diagnostics", diagnostics);
 }
 
 static json_t *sources_json(session *s)
@@ -81,6 +62,58 @@ static json_t *sources_json(session *s)
     return sources;
 }
 
+static json_t *inspect_target(void *state, int index)
+{
+    inspector *in = state;
+    session *s = in->session;
+    cw_options *options = make_options(s, &in->targets[index]);
+    add_chosen_kernels(s, options);
+    cw_options_set(options, CW_SET_ASSEMBLY, in->wants_texts, &s->error);
+    cw_build *build = build_as_far_as_possible(s, &in->file, options);
+    json_t *entry = build ? describe_build(in, cw_build_get_info(build)) : describe_refusal(s->error);
+    cw_build_release(build);
+    return json_pack("{so so sO}", "entry", entry, "sources", sources_json(s), "protected", s->sources);
+}
+
+static void receive_target(void *state, int index, json_t *result)
+{
+    inspector *in = state;
+    const target *t = &in->targets[index];
+    json_t *found = json_object_get(result, "entry"), *sources = json_object_get(result, "sources");
+    bool is_built = json_object_get(found, "output");
+    json_t *entry = json_pack("{so so ss sb s[]}", "target", text_json(t->info->name), "arch",
+                              text_json(t->arch ? t->arch : t->info->default_arch), "language",
+                              t->info->language, "refused", !is_built, "diagnostics");
+    json_object_update(entry, found);
+    json_array_append_new(in->entries, entry);
+    in->built_count += is_built;
+
+    json_object_update(in->session->sources, json_object_get(result, "protected"));
+    for (size_t i = 0; i < json_array_size(sources); i++)
+        json_object_set(in->sources, text_of(json_array_get(sources, i), "file"), json_array_get(sources, i));
+}
+
+static const char *describe_job(void *state, int index)
+{
+    const inspector *in = state;
+    return format_text(in->session, "%s for %s", in->file.name, in->targets[index].label);
+}
+
+static json_t *make_report(inspector *in, int target_count)
+{
+    in->entries = json_array();
+    in->sources = json_object();
+    run_jobs(in->session, &(job_list){target_count, in, inspect_target, receive_target, describe_job});
+
+    json_t *sources = json_array(), *each;
+    const char *name;
+    json_object_foreach (in->sources, name, each)
+        json_array_append(sources, each);
+    json_decref(in->sources);
+    return json_pack("{si ss so so so}", "version", JSON_FORMAT_VERSION, "crosswarp", cw_version(), "file",
+                     text_json(in->file.name), "targets", in->entries, "sources", sources);
+}
+
 int command_inspect(session *s)
 {
     const char *page = flag_value(s, FLAG_HTML);
@@ -88,15 +121,9 @@ int command_inspect(session *s)
     if (page && wants_json)
         fail_usage(s, "give --json or --html, not both");
     int count;
-    const target *targets = chosen_targets(s, &count);
-    inspector in = {.session = s, .file = open_source(s, s->operands[0]), .wants_texts = page || wants_json};
-
-    json_t *entries = json_array();
-    for (int i = 0; i < count; i++)
-        json_array_append_new(entries, describe_target(&in, &targets[i]));
-    json_t *report =
-        json_pack("{si ss so so so}", "version", JSON_FORMAT_VERSION, "crosswarp", cw_version(), "file",
-                  text_json(in.file.name), "targets", entries, "sources", sources_json(s));
+    inspector in = {.session = s, .targets = chosen_targets(s, &count), .wants_texts = page || wants_json};
+    in.file = open_source(s, s->operands[0]);
+    json_t *report = make_report(&in, count);
 
     // What some targets refuse is part of the answer; if all do, there is nothing to show.
     if (in.built_count && page) {

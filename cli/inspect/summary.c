@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/inspect/inspect.h"
+#include "cli/json.h"
 #include "cli/report.h"
 #include "cli/table.h"
 
@@ -13,16 +14,6 @@ typedef struct summary {
     int target_count;
     const char **labels;
 } summary;
-
-static const char *text_of(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
-
-static int64_t number_of(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
-}
 
 static const char *count_text(session *s, const json_t *value)
 {

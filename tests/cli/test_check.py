@@ -56,7 +56,7 @@ def test_a_bad_file_does_not_stop_the_others(work):
 
 def test_progress_shows_only_on_a_terminal():
     words = ["check", SAXPY, SAXPY, "--no-compile"]
-    assert "[2/2]" in stderr_on_terminal(*words)
+    assert "/8] " in stderr_on_terminal(*words)
     assert crosswarp(*words).stderr == ""
 
 
