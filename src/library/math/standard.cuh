@@ -21,13 +21,24 @@ template <class T> NATIVE(isfinite) __device__ int __cw_c_isfinite(T x);
 
 #define EACH_BINARY(DEFINE)                                                             \
     DEFINE(pow) DEFINE(atan2) DEFINE(hypot) DEFINE(fmod) DEFINE(remainder) DEFINE(fdim) \
-    DEFINE(copysign) DEFINE(nextafter) DEFINE(fmin) DEFINE(fmax)
+    DEFINE(copysign) DEFINE(nextafter)
 
 #define STANDARD_UNARY(name) STANDARD(UNARY, name)
 #define STANDARD_BINARY(name) STANDARD(BINARY, name)
 EACH_UNARY(STANDARD_UNARY)
 EACH_BINARY(STANDARD_BINARY)
 STANDARD(TERNARY, fma)
+
+// C's own are calls, which keep a loop from being vectorised, and they let a signalling NaN win.
+#define EXTREME(name, comparison)             \
+    [[cw::native]] BINARY(double, name);      \
+    [[cw::native]] BINARY(float, name);       \
+    [[cw::native]] BINARY(float, name##f);    \
+    ON("opencl") NATIVE(name) BINARY(float, name##f); \
+    BODIES(ON("cpu"), BINARY, name, return x comparison y || y != y ? x : y)
+
+EXTREME(fmin, <)
+EXTREME(fmax, >)
 
 #define SCALING(T, name) __device__ T name(T x, int exponent)
 #define LONG_SCALING(T, name) __device__ T name(T x, long exponent)
@@ -134,6 +145,8 @@ FOR_NUMBERS(bool, isunordered, isnan(x) || isnan(y))
 #define PROMOTING_BINARY(name) FOR_NUMBERS(double, name, name((double)x, (double)y))
 EACH_UNARY(PROMOTING_UNARY)
 EACH_BINARY(PROMOTING_BINARY)
+PROMOTING_BINARY(fmin)
+PROMOTING_BINARY(fmax)
 PROMOTING_UNARY(nearbyint)
 FOR_INTEGERS(int, ilogb, ilogb((double)x))
 FOR_INTEGERS(long, lrint, lrint((double)x))

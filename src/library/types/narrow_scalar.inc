@@ -158,14 +158,17 @@ RETURNING(SCALAR, __hneg, (SCALAR x), FROM_BITS(__hisnan(x) ? __cw_narrow_nan : 
 RETURNING(SCALAR, __habs, (SCALAR x), FROM_BITS(__hisnan(x) ? __cw_narrow_nan : x.bits & 0x7fff))
 
 // Equal operands differ at most in the sign of zero, and -0 counts as the smaller.
-#define EXTREME(name, merge)                                                                         \
+#define EXTREME(name, merge, comparison)                                                             \
     RETURNING(SCALAR, __h##name, (SCALAR a, SCALAR b),                                               \
-              __heq(a, b) ? FROM_BITS(a.bits merge b.bits) : NARROW(f##name##f(WIDEN(a), WIDEN(b)))) \
+              __heq(a, b)                      ? FROM_BITS(a.bits merge b.bits)                      \
+              : __hisnan(a) && __hisnan(b)     ? FROM_BITS(__cw_narrow_nan)                          \
+              : __hisnan(b) || comparison(a, b) ? a                                                  \
+                                               : b)                                                  \
     RETURNING(SCALAR, __h##name##_nan, (SCALAR a, SCALAR b),                                         \
               __hisnan(a) || __hisnan(b) ? FROM_BITS(__cw_narrow_nan) : __h##name(a, b))
 
-EXTREME(min, |)
-EXTREME(max, &)
+EXTREME(min, |, __hlt)
+EXTREME(max, &, __hgt)
 
 // An unordered comparison, with a final u, is also true when an operand is NaN.
 #define ORDER(name, opposite, test)                        \
