@@ -65,9 +65,24 @@ static bool is_lone_index(const cw_rewriter *r, const cw_node *node)
            strcmp(node->operand->function->entity.native, "get_global_id") != 0;
 }
 
+// Beyond the third axis a size is 1, but PoCL answers 0.
+static bool may_ask_beyond(const cw_node *node)
+{
+    const char *name = node->kind == CW_NODE_CALL ? node->function->entity.native : NULL;
+    if (!name || (strcmp(name, "get_local_size") != 0 && strcmp(name, "get_global_size") != 0 &&
+                  strcmp(name, "get_num_groups") != 0))
+        return false;
+    const cw_node *axis = node->list.items[0];
+    axis = axis->kind == CW_NODE_CAST ? axis->operand : axis;
+    return axis->kind != CW_NODE_INTEGER || axis->integer < 0 || axis->integer > 2;
+}
+
 static cw_node *call_for_index(void *state, cw_node *node)
 {
     cw_rewriter *r = state;
+    if (may_ask_beyond(node))
+        return cw_c_new_call(r->unit, node->at, cw_c_new_native(r->unit, "max", node->type),
+                             CW_NODES(r->unit, node, cw_new_integer(r->unit, node->at, node->type, 1)));
     if (node->kind == CW_NODE_THREAD_INDEX)
         return narrowed(r, new_index_call(r->unit, node->at, functions[node->index], node->axis));
     bool is_offset =

@@ -32,8 +32,7 @@ EXTENDED(cyl_bessel_i1, __cw_bessel_i(1, x))
 
 OPENCL_HAS(UNARY, rsqrt, rsqrt)
 OPENCL_HAS(UNARY, exp10, exp10)
-OPENCL_HAS(UNARY, sinpi, sinpi)
-OPENCL_HAS(UNARY, cospi, cospi)
+// OpenCL has sinpi and cospi too, but PoCL gives their zeros the wrong sign.
 
 // HIP's jn recurs upwards, which loses every digit once the order exceeds x.
 WRITTEN(ORDERED, jn, return __cw_bessel_j(order, x))
