@@ -1,6 +1,6 @@
 // Runs builds side by side, each in a process of its own.
 //
-// Threads would not do: some vendors' compilers share one LLVM, which aborts if two of them are loaded.
+// Threads would gain less, since vendors' compilers take global locks, and a fault in one would end them all.
 #pragma once
 
 #include "cli/session.h"

@@ -39,7 +39,7 @@ def test_chosen_kernels_and_architectures(work):
 
 
 @pytest.mark.slow
-def test_all_the_compilers_work_in_one_process():
+def test_it_compiles_for_each_target():
     harness.need_compiler("cuda")
     harness.need_compiler("hip")
     harness.need_device("opencl")
@@ -74,3 +74,26 @@ def test_it_warns_of_what_ports_badly(work):
     assert sorted(warnings()) == [("2", "32"), ("3", "0.1")]
     assert warnings("-t", "cuda") == [("3", "0.1")]
     assert warnings("-t", "cuda", "--float-literals") == []
+
+
+def test_a_kernel_may_exist_on_some_targets_only(work):
+    file = work.file_of("__global__ void all() {}\n#ifdef __CW_HIP__\n__global__ void amd() {}\n#endif\n")
+    assert rows_of(crosswarp("check", file, "--no-compile"))[2] == ["amd", "-", "ok*", "-", "-"]
+
+
+def test_a_build_that_dies_costs_one_cell(work):
+    compiler = work.write("cc", '#!/bin/sh\nkill -KILL "$PPID"\n')
+    compiler.chmod(0o755)
+    done = crosswarp("check", SAXPY, "-t", "cpu", "-t", "cuda", "--no-cache", status=1,
+                     env={"CC": str(compiler), "TMPDIR": str(work.folder)})
+    assert "saxpy.cu for cpu ended with the signal" in done.stderr
+    assert [cell.rstrip("*") for cell in rows_of(done)[1]] == ["saxpy", "refused", "ok"]
+
+
+def test_an_absent_compiler_leaves_translation():
+    done = crosswarp("check", SAXPY, "-t", "cpu", "--no-cache", env={"CC": "/absent/cc"})
+    assert rows_of(done)[1] == ["saxpy", "ok*"] and "which compiler is absent" in done.stdout
+
+
+def test_wrong_usage_is_reported_once():
+    assert crosswarp("check", SAXPY, SAXPY, "--fp", "loose", status=2).stderr.count("error:") == 1

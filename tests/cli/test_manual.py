@@ -35,7 +35,7 @@ def follow_console(shell, text):
         done = shell(command)
         pattern = re.escape(expected).replace(re.escape("...\n"), "(?:.*\n)?").replace(re.escape("..."), ".*")
         assert re.fullmatch(pattern, done.stdout, re.S), f"$ {command}\n{done.stdout}"
-        assert done.returncode == ("error:" in expected), f"$ {command}\n{done.stdout}"
+        assert done.returncode == bool(re.search('error[:"]', expected)), f"$ {command}\n{done.stdout}"
 
 
 def need_everything():

@@ -118,4 +118,5 @@ def test_headers_and_refusals_are_shown(browser, work):
     browser.open(work.folder / "page.html", width=2400)
     assert [name[-6:] for name in browser.texts(".file")] == ["smid.h"]
     assert browser.texts(".bar span").count("refused") == 3
-    assert ["asm(" in line for line in browser.texts(".line:has(+ .problem)")] == [True]
+    call, inclusion, assembly = sorted(browser.texts(".line:has(+ .problem)"), reverse=True)
+    assert "smid();" in call and "#include" in inclusion and "asm(" in assembly

@@ -11,6 +11,12 @@ function firstTargets() {
   return new Set([...report.targets].sort((a, b) => weight(b) - weight(a)).slice(0, count));
 }
 
+// An output may open with screens of helpers.
+function skipPrologue(pane) {
+  const code = pane.querySelector(".code"), first = [...code.children].find((line) => line.place);
+  if (first?.offsetTop > code.clientHeight / 2) code.scrollTop = first.offsetTop;
+}
+
 function showTargets() {
   const shown = firstTargets();
   const updateNotes = () => showNotes(sourceCode, report.targets.filter((target) => shown.has(target)));
@@ -18,10 +24,12 @@ function showTargets() {
     const pane = targetPane(target);
     pane.hidden = !shown.has(target);
     panes.append(pane);
+    skipPrologue(pane);
     document.getElementById("targets").append(toggleButton(labelOf(target), shown.has(target), (shows) => {
       pane.hidden = !shows;
       if (shows) shown.add(target);
       else shown.delete(target);
+      skipPrologue(pane);
       updateNotes();
     }));
   }
