@@ -86,6 +86,8 @@ static void add_overloads(cw_unit *unit, const cw_target *target)
     cw_split_library(unit, fill_in_settings(unit, cw_preprocess_library(unit, path, target->overloads)),
                      &items);
     CW_EACH (item, items) {
+        if (item.run)
+            item.run->library_target = target;
         cw_library_items *namesakes = cw_map_get(&unit->library->overloads, item.name);
         if (!namesakes) {
             namesakes = CW_NEW(&unit->arena, cw_library_items);

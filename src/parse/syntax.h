@@ -46,9 +46,10 @@ struct cw_syntax {
     bool is_skipped; // a BLOCK that was a host function's body; it has no children
 
     // Set on the outermost declarations of the library.
-    const char *library_namespace; // "" or "cuda::std::"
-    bool is_cuda_builtin;          // CUDA has it, so there it is neither checked nor printed
-    const char *cuda_header;       // where, such as "<cuda_fp16.h>"; NULL if it needs no #include
+    const char *library_namespace;   // "" or "cuda::std::"
+    const cw_target *library_target; // the registered target whose library it is from, or NULL
+    bool is_cuda_builtin;            // CUDA has it, so there it is neither checked nor printed
+    const char *cuda_header;         // where, such as "<cuda_fp16.h>"; NULL if it needs no #include
 
     // What the checker found, over all instances, for the targets that print declarations as written.
     bool is_checked;     // a statement or function body that some instance checked, or a declaration read

@@ -20,7 +20,7 @@ static const cw_token *find_target_attribute(const cw_syntax *run)
 bool cw_enter_target(cw_checker *c, cw_syntax *run)
 {
     const cw_token *name = find_target_attribute(run);
-    c->site.target = NULL;
+    c->site.target = name ? NULL : run->library_target;
     if (!name)
         return true;
     const cw_target *own = c->unit->profile.target;
