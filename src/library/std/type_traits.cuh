@@ -166,7 +166,7 @@ VALID(__cw_calls, declval<A>()(declval<B>()...))
     template <class A, class... B> struct name : bool_constant<(__VA_ARGS__)> {}; \
     template <class A, class... B> constexpr bool name##_v = name<A, B...>::value;
 
-RELATION(is_convertible, __cw_converts<void, A, B...>::value)
+RELATION(is_convertible, __cw_converts<void, A, B...>::value || (is_void_v<A> && ... && is_void_v<B>))
 RELATION(is_invocable, __cw_calls<void, A, B...>::value)
 
 // Between two scalars A(b) would be a cast, which allows too much.
