@@ -5,6 +5,7 @@ command_sources = files(
     'commands/inspect.c',
     'commands/machine.c',
     'commands/run.c',
+    'crash.c',
     'files.c',
     'flags.c',
     'help.c',

@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "cli/commands/commands.h"
+#include "cli/crash.h"
 #include "cli/files.h"
 #include "cli/flags.h"
 #include "cli/report.h"
@@ -191,6 +192,7 @@ static void launch(bindings *b, cw_kernel *kernel, const cw_launch_config *confi
     session *s = b->session;
     cw_queue *queue = cw_device_queue(b->device);
     bool is_timed = flag_value(s, FLAG_TIME);
+    explain_crashes();
     cw_event *start = is_timed ? cw_event_record(queue, &s->error) : NULL;
     cw_launch(kernel, config, cw_kernel_get_info(kernel)->parameter_count, args, &s->error);
     cw_event *end = is_timed ? cw_event_record(queue, &s->error) : NULL;

@@ -139,3 +139,9 @@ def test_the_environment_picks_the_device_and_dumps_what_is_compiled(work):
 def test_oclgrind_stands_in_for_the_opencl_library():
     devices = harness.crosswarp("devices", prefix=[harness.need_program("oclgrind")]).stdout
     assert "Oclgrind Simulator" in devices
+
+
+def test_a_crash_in_the_kernel_is_an_error_with_advice():
+    words = ["run", SAXPY, "--device", "cpu", "--threads", 4, "a=2", "x=null", "y=ones:4", "n=4"]
+    assert "--debug" in crosswarp(*words, status=1).stderr
+    assert [line for line, _ in harness.errors_of(crosswarp(*words, "--debug", status=1).stderr)] == [6]
