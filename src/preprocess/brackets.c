@@ -14,15 +14,22 @@ static cw_token_kind closer_of(const cw_token *open)
     return (cw_token_kind)(open->kind + 1);
 }
 
-// A missing `)` or `]` is best shown where its statement ends.
+static bool holds_statements(const cw_token *token)
+{
+    return token->kind == CW_TOKEN_LBRACE && token->partner && token->partner[-1].kind == CW_TOKEN_SEMICOLON;
+}
+
+// A missing `)` or `]` is best shown where its statement ends, or where the body of an `if` or a loop begins.
 static const cw_token *place_of_missing(const cw_token *open, const cw_token *met)
 {
     if (open->kind == CW_TOKEN_LBRACE)
         return met;
-    int semicolons = open->order > 1 && open[-1].kind == CW_TOKEN_FOR ? 2 : 0; // that belong inside
+    cw_token_kind before = open->order > 1 ? open[-1].kind : CW_TOKEN_END;
+    bool is_head = before == CW_TOKEN_IF || before == CW_TOKEN_FOR || before == CW_TOKEN_WHILE;
+    int semicolons = before == CW_TOKEN_FOR ? 2 : 0; // that belong inside
     for (const cw_token *token = open + 1; token < met;
          token = token->partner ? token->partner + 1 : token + 1)
-        if (token->kind == CW_TOKEN_SEMICOLON && semicolons-- == 0)
+        if (token->kind == CW_TOKEN_SEMICOLON ? semicolons-- == 0 : is_head && holds_statements(token))
             return token;
     return met;
 }

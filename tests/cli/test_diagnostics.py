@@ -2,6 +2,8 @@
 import json
 import re
 
+import pytest
+
 from cli.terminal import stderr_on_terminal
 from harness import crosswarp, errors_of
 
@@ -81,3 +83,24 @@ def test_colour_is_for_terminals(work):
     for plain in (stderr_on_terminal(*words, NO_COLOR="1"), stderr_on_terminal(*words, TERM="dumb"),
                   stderr_on_terminal(*words, "--color=never"), crosswarp(*words, status=1).stderr):
         assert "error:" in plain and "\x1b" not in plain
+
+
+def test_each_candidate_says_why_it_does_not_fit(work):
+    text = refusal(work, """__device__ int f(int *p);
+        __device__ int f(int a, int b);
+        template <class T> __device__ int f(T *a, T *b);
+        __global__ void k(int *r) { *r = f(1.5f); atomicAdd(r[0], 1); }""")
+    notes = re.findall("note: (.*)", text)
+    assert notes[:3] == ["candidate 'f(int *)': argument 1 does not convert to 'int *'",
+                         "candidate 'f(int, int)': it takes 2 arguments, not 1",
+                         "candidate 'f(T *, T *)': no template arguments make it fit"]
+    assert notes.count("built-in candidate 'atomicAdd(int *, int)': argument 1 does not convert to 'int *'") == 1
+
+
+@pytest.mark.parametrize("statements, errors", [
+    ("flaot x = 1;\nx += 2;", [(2, "unknown type 'flaot'; did you mean 'float'?")]),
+    ("if (r[0] > 1 {\nr[0] = 2;\n}", [(2, "expected ')'")]),
+    ("*r = one;\n*r = two;", [(2, "unknown name 'one'"), (3, "unknown name 'two'")]),
+])
+def test_common_slips(work, statements, errors):
+    assert work.refusal(f"__global__ void k(int *r) {{\n{statements}\n}}", "opencl") == errors

@@ -1,6 +1,8 @@
 // Overload resolution: C++'s rules, and then ours for the ties that they leave.
 #include "src/check/expressions/expressions.h"
 
+#include <string.h>
+
 typedef struct candidate {
     cw_function *function;
     cw_conversion *conversions; // the object's, then one for each argument
@@ -87,14 +89,18 @@ static bool suits_destination(cw_checker *c, const cw_call *call, candidate *k)
     return k->result.rank <= (k->function->check->is_explicit ? CW_EXACT : CW_CONVERSION);
 }
 
+static bool lacks_argument(const cw_function *function, cw_node_list arguments)
+{
+    int first_missing = arguments.count + function->is_method;
+    return first_missing < function->parameters.count &&
+           !function->parameters.items[first_missing]->check->site.token;
+}
+
 static bool is_viable(cw_checker *c, const cw_call *call, candidate *k)
 {
     const cw_function *function = k->function;
     cw_node_list arguments = arguments_for(call, function);
-    int first_missing = arguments.count + function->is_method;
-    if ((call->bars_explicit && function->check->is_explicit) ||
-        (first_missing < function->parameters.count &&
-         !function->parameters.items[first_missing]->check->site.token))
+    if ((call->bars_explicit && function->check->is_explicit) || lacks_argument(function, arguments))
         return false;
     k->conversions = CW_NEW_ARRAY(c->arena, cw_conversion, call->arguments.count + 1);
     cw_conversion *slot = k->conversions + call->is_operator;
@@ -248,7 +254,42 @@ static const char *describe_call(cw_checker *c, const cw_call *call)
     return text.bytes;
 }
 
-static void note_candidate(cw_checker *c, cw_problem *problem, const cw_entity *entity)
+static const char *describe_signature(cw_checker *c, const cw_entity *entity)
+{
+    const cw_function *function = cw_signature_of(entity);
+    cw_text text = {0};
+    cw_appendf(c->arena, &text, "%s(", cw_entity_text(c->unit, entity));
+    for (int i = function->is_method; i < function->parameters.count; i++)
+        cw_appendf(c->arena, &text, "%s%s", i > function->is_method ? ", " : "",
+                   cw_spell(c, function->parameters.items[i]->entity.type));
+    cw_append(c->arena, &text, ")");
+    return text.bytes;
+}
+
+// Why a candidate was passed over, to follow its signature. It may be empty.
+static const char *describe_mismatch(cw_checker *c, cw_call call, cw_entity *entity)
+{
+    // Failed substitutions are many, and are never shown.
+    if (c->site.is_unevaluated || call.is_conversion)
+        return "";
+    const cw_function *function = function_for(c, &call, entity);
+    if (!function)
+        return entity->kind == CW_ENTITY_TEMPLATE ? ": no template arguments make it fit"
+                                                  : ": it is no template";
+    cw_node_list arguments = arguments_for(&call, function);
+    int count = function->parameters.count - function->is_method;
+    if (arguments.count > count ? !function->entity.type->is_variadic : lacks_argument(function, arguments))
+        return cw_format(c->arena, ": it takes %d argument%s, not %d", count, count == 1 ? "" : "s",
+                         arguments.count);
+    CW_EACH (argument, arguments)
+        if (classify_argument(c, &call, function, argument_index, argument).rank == CW_IMPOSSIBLE)
+            return cw_format(
+                c->arena, ": argument %d does not convert to '%s'", argument_index + 1,
+                cw_spell(c, function->parameters.items[argument_index + function->is_method]->entity.type));
+    return "";
+}
+
+static void note_candidate(cw_checker *c, cw_problem *problem, const cw_entity *entity, const char *mismatch)
 {
     const cw_token *at = entity->is_builtin ? NULL : entity->at;
     const cw_unreadable *unreadable =
@@ -259,9 +300,15 @@ static void note_candidate(cw_checker *c, cw_problem *problem, const cw_entity *
         cw_add_note(c->unit, problem, at, "this one could not be read: %s", unreadable->problem->message);
     } else if (cw_signature_of(entity)) {
         const cw_function *function = cw_signature_of(entity);
-        const char *target = function->target ? cw_format(c->arena, ", for %s", function->target->name) : "";
-        cw_add_note(c->unit, problem, at, "%s candidate: '%s'%s", entity->is_builtin ? "built-in" : "a",
-                    cw_spell(c, entity->type), target);
+        const char *target =
+            function->target && at ? cw_format(c->arena, " for %s", function->target->name) : "";
+        const char *note = cw_format(c->arena, "%scandidate '%s'%s%s", at ? "" : "built-in ",
+                                     describe_signature(c, entity), target, mismatch);
+        // The library has one signature for several targets.
+        CW_EACH (earlier, problem->notes)
+            if (!at && strcmp(earlier->message, note) == 0)
+                return;
+        cw_add_note(c->unit, problem, at, "%s", note);
     }
 }
 
@@ -275,11 +322,10 @@ static _Noreturn void fail_no_match(cw_checker *c, const cw_call *call)
         is_for_others ? cw_new_error(c->unit, call->at, "'%s' has no overload for the target %s",
                                      call->name->text, c->unit->profile.target->name)
                       : cw_new_error(c->unit, call->at, "nothing matches the %s", describe_call(c, call));
-    int noted = 0;
-    for (int i = call->candidates.count; i-- > 0;) {
-        const cw_entity *entity = call->candidates.items[i];
-        if (!(call->is_operator && entity->is_builtin) && noted++ < MAX_NOTES)
-            note_candidate(c, problem, entity);
+    for (int i = call->candidates.count, most = problem->notes.count + MAX_NOTES; i-- > 0;) {
+        cw_entity *entity = call->candidates.items[i];
+        if (!(call->is_operator && entity->is_builtin) && problem->notes.count < most)
+            note_candidate(c, problem, entity, describe_mismatch(c, *call, entity));
     }
     cw_throw(c->unit, problem);
 }
@@ -296,8 +342,8 @@ cw_function *cw_confirm_overload(cw_checker *c, const cw_call *call, cw_function
     cw_rely_on(c, &chosen->entity);
     cw_rely_on(c, &call->rival->entity);
     cw_problem *problem = cw_new_error(c->unit, call->at, "the %s is ambiguous", describe_call(c, call));
-    note_candidate(c, problem, &chosen->entity);
-    note_candidate(c, problem, &call->rival->entity);
+    note_candidate(c, problem, &chosen->entity, "");
+    note_candidate(c, problem, &call->rival->entity, "");
     cw_throw(c->unit, problem);
 }
 

@@ -119,6 +119,10 @@ static const char *suggest(cw_checker *c, const cw_named *named)
                 .count)
             consider(&s, name->text);
     }
+    static const char *const keywords[] = {"bool",   "char", "short", "int",   "long",   "unsigned",  "float",
+                                           "double", "void", "auto",  "const", "return", "__shared__"};
+    for (int i = 0; !named->qualifier && i < CW_COUNT(keywords); i++)
+        consider(&s, keywords[i]);
     for (int i = 0; !named->qualifier && cw_library_name(i); i++)
         consider(&s, cw_library_name(i));
     return s.best;
