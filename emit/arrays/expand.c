@@ -11,6 +11,7 @@ typedef struct expander {
     cw_text text;
     CW_LIST(const char *) kernels;
     cw_array_expansion expansion;
+    bool has_interior, has_border;
 } expander;
 
 bool cw_wants_array_kernels(cw_unit *unit, const cw_token *tokens)
@@ -47,6 +48,8 @@ static void add_kernels(expander *e, const cw_marked_function *marked, cw_array_
         const char *symbol = choose_symbol(e, marked, operation, is_overloaded);
         cw_append(c->arena, &e->text, cw_write_array_kernel(c->unit, marked, &whole, symbol));
         CW_PUSH(c->arena, e->kernels, symbol);
+        e->has_interior |= strcmp(operation, "interior") == 0;
+        e->has_border |= strcmp(operation, "border") == 0;
         if (name.operation)
             CW_PUSH(c->arena, e->expansion.origins, (cw_named_text){symbol, name.text});
     }
@@ -141,6 +144,7 @@ cw_array_expansion cw_expand_array_functions(cw_unit *unit, cw_syntax *syntax)
     expanded->epilogue = without_macros(unit, e.text.bytes);
     expanded->kernels = e.kernels.items;
     expanded->kernel_count = request->kernel_count ? e.kernels.count : 0;
+    expanded->windows_stay_inside = e.has_interior && !e.has_border;
     e.expansion.request = expanded;
     return e.expansion;
 }

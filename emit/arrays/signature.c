@@ -243,7 +243,9 @@ static cw_function *resolve_call(cw_checker *c, const cw_marked_function *declar
     cw_named named;
     read_from(c, declared->callee);
     look_up(c, &named);
-    call.candidates = named.found;
+    CW_EACH (candidate, named.found)
+        if (!candidate->is_builtin)
+            CW_PUSH(c->arena, call.candidates, candidate);
     call.named = &named;
     return cw_require_overload(c, &call);
 }

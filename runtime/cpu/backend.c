@@ -150,11 +150,21 @@ static bool launch(cw_device *device, void *queue, const cw_dispatch *dispatch, 
     return !*error;
 }
 
+// Faulting in a new array's small pages takes several times as long as a simple kernel that fills it.
+static void ask_for_huge_pages(const cw_memory *memory)
+{
+    enum { PAGE = 4096, LEAST_BYTES = 4 << 20 };
+    size_t skipped = -(uintptr_t)memory->native % PAGE;
+    if (memory->size >= LEAST_BYTES)
+        madvise((char *)memory->native + skipped, memory->size - skipped, MADV_HUGEPAGE);
+}
+
 static bool allocate(cw_device *device, cw_memory *memory, cw_error **error)
 {
     if (memory->size > (uint64_t)device->info.memory_bytes ||
         posix_memalign(&memory->native, MEMORY_ALIGNMENT, memory->size) != 0)
         return cw_set_error(error, CW_ERROR_MEMORY, "cannot allocate %zu bytes", memory->size);
+    ask_for_huge_pages(memory);
     memory->address = memory->native;
     return true;
 }

@@ -111,4 +111,5 @@ typedef struct cw_request {
     bool drops_unsupported; // a kernel that needs what the profile lacks gets a `refusal`; the others go on
     bool allows_no_kernels; // describe the file, even if it has only templates or array functions
     bool defers_array_kernels; // array functions get kernels only where `kernels` names them
+    bool windows_stay_inside;  // no kernel reads a cw::window at a border, so it needs no code for that
 } cw_request;

@@ -33,6 +33,12 @@ def test_the_vendors_compile_every_operation(work, compiler):
     work.compile(FUNCTIONS, compiler, *CHOOSE_ALL)
 
 
+@pytest.mark.parametrize("target", harness.TARGETS)
+def test_an_interior_kernel_has_no_code_for_borders(work, target):
+    assert "extended_index" not in work.emit(EXAMPLE, target, "--kernel", "blur.interior")
+    assert "extended_index" in work.emit(EXAMPLE, target, "--kernel", "blur.border")
+
+
 @pytest.mark.slow
 def test_interior_cells_pay_for_no_border_test(work):
     harness.need_compiler("cuda")

@@ -4,6 +4,8 @@ namespace cw {
 // Numbered like cw_border_mode, whose default has been settled before a kernel runs.
 enum class border_mode { inside, fill, constant, nearest, reflect, mirror, wrap };
 
+constexpr bool windows_stay_inside = __CW_WINDOWS_STAY_INSIDE__;
+
 // The index within 0..length-1 that stands in for one outside it.
 __device__ long extended_index(long index, long length, border_mode mode)
 {
@@ -16,7 +18,8 @@ __device__ long extended_index(long index, long length, border_mode mode)
     return mode == border_mode::reflect ? period - 1 - phase : period - phase;
 }
 
-// In an interior kernel `mode` is the constant `inside`, so each read compiles to a plain load.
+// An interior kernel that is translated alone, as the runtime does, has no code for borders. Beside a border
+// kernel its `mode` is a constant, which the compiler folds.
 template <class T, int N> struct [[cw::layout("window")]] window {
     static_assert(N >= 1 && N <= 3, "cw::window has one, two or three dimensions");
 
@@ -28,25 +31,37 @@ template <class T, int N> struct [[cw::layout("window")]] window {
     __device__ __forceinline__ T operator()(long i) const
     {
         static_assert(N == 1, "cw::window takes one offset for each dimension");
-        if (mode == border_mode::constant && leaves(0, i))
-            return cval;
-        return source(index(0, i));
+        if constexpr (!windows_stay_inside) {
+            if (mode == border_mode::constant && leaves(0, i))
+                return cval;
+            if (mode != border_mode::inside)
+                return source(extended(0, i));
+        }
+        return source(centre[0] + i);
     }
 
     __device__ __forceinline__ T operator()(long i, long j) const
     {
         static_assert(N == 2, "cw::window takes one offset for each dimension");
-        if (mode == border_mode::constant && (leaves(0, i) || leaves(1, j)))
-            return cval;
-        return source(index(0, i), index(1, j));
+        if constexpr (!windows_stay_inside) {
+            if (mode == border_mode::constant && (leaves(0, i) || leaves(1, j)))
+                return cval;
+            if (mode != border_mode::inside)
+                return source(extended(0, i), extended(1, j));
+        }
+        return source(centre[0] + i, centre[1] + j);
     }
 
     __device__ __forceinline__ T operator()(long i, long j, long k) const
     {
         static_assert(N == 3, "cw::window takes one offset for each dimension");
-        if (mode == border_mode::constant && (leaves(0, i) || leaves(1, j) || leaves(2, k)))
-            return cval;
-        return source(index(0, i), index(1, j), index(2, k));
+        if constexpr (!windows_stay_inside) {
+            if (mode == border_mode::constant && (leaves(0, i) || leaves(1, j) || leaves(2, k)))
+                return cval;
+            if (mode != border_mode::inside)
+                return source(extended(0, i), extended(1, j), extended(2, k));
+        }
+        return source(centre[0] + i, centre[1] + j, centre[2] + k);
     }
 
     __device__ __forceinline__ T operator[](long i) const
@@ -55,16 +70,15 @@ template <class T, int N> struct [[cw::layout("window")]] window {
     }
 
 private:
-    __device__ __forceinline__ bool leaves(int axis, long offset) const
+    __device__ bool leaves(int axis, long offset) const
     {
         return centre[axis] + offset < 0 || centre[axis] + offset >= source.shape[axis];
     }
 
-    __device__ __forceinline__ long index(int axis, long offset) const
+    __device__ long extended(int axis, long offset) const
     {
-        if (mode != border_mode::inside && leaves(axis, offset))
-            return extended_index(centre[axis] + offset, source.shape[axis], mode);
-        return centre[axis] + offset;
+        long index = centre[axis] + offset;
+        return leaves(axis, offset) ? extended_index(index, source.shape[axis], mode) : index;
     }
 };
 
