@@ -11,6 +11,7 @@ static const char *const variables[][2] = {
     {"CROSSWARP_CACHE_DIR", "where compiled kernels are kept"},
     {"CROSSWARP_CACHE_SIZE", "the cache's bound, in bytes or with K, M or G"},
     {"CROSSWARP_DUMP", "a folder in which to save all that is compiled"},
+    {"CROSSWARP_CPU_SUB_GROUPS", "if it is not empty, OpenCL uses sub-groups on a CPU too"},
     {"CC", "the C compiler of the cpu and parallel devices"},
     {"NO_COLOR", "if it is not empty, messages have no colour"},
 };

@@ -147,10 +147,12 @@ typedef enum cw_feature {
     CW_FEATURE_ATOMICS_64 = 1 << 1,
     CW_FEATURE_EXACT_DIVIDE = 1 << 2, // correctly rounded float division and square root
     CW_FEATURE_SUB_GROUPS = 1 << 3,
-    CW_FEATURE_SHARED_POINTERS = 1 << 4, // pointers stored in device memory are valid
+    CW_FEATURE_SHARED_POINTERS = 1 << 4,   // pointers stored in device memory are valid
+    CW_FEATURE_BRANCHED_BARRIERS = 1 << 5, // its compiler is trusted with barriers that a jump may skip
 } cw_feature;
 
-// "double", "atomics64", "exact-divide", "sub-groups", "shared-pointers"; NULL for any other bit.
+// "double", "atomics64", "exact-divide", "sub-groups", "shared-pointers", "branched-barriers"; NULL for any
+// other bit.
 CW_API const char *cw_feature_name(unsigned feature);
 
 typedef struct cw_target_info {

@@ -21,7 +21,7 @@ def pytest_collection_modifyitems(config, items):
 def own_settings():
     """Keeps the tests away from the user's cache and settings."""
     os.environ["CROSSWARP_CACHE_DIR"] = str(harness.BUILD / "test-cache")
-    for name in ("CROSSWARP_DEVICE", "CROSSWARP_DUMP", "NO_COLOR"):
+    for name in ("CROSSWARP_DEVICE", "CROSSWARP_DUMP", "CROSSWARP_CPU_SUB_GROUPS", "NO_COLOR"):
         os.environ.pop(name, None)
 
 

@@ -1,4 +1,5 @@
-// A kernel whose warp functions became sub-group functions is right only with sub-groups as wide as its warps.
+// A kernel whose warp functions became sub-group functions is right only with sub-groups as wide as its
+// warps.
 #include "emit/converge/converge.h"
 
 #include <string.h>
@@ -39,6 +40,7 @@ void cw_require_sub_groups(cw_c_module *module)
     CW_EACH (kernel, module->kernels) {
         if (!cw_map_get(&s.users, kernel->function))
             continue;
+        cw_add_build_option(module->output, "-cl-std=CL3.0");
         kernel->needs |= CW_HAS_SUB_GROUPS;
         cw_map_put(&unit->arena, &module->attributes, kernel->function,
                    (void *)cw_format(&unit->arena, "__attribute__((intel_reqd_sub_group_size(%d)))",

@@ -83,6 +83,8 @@ static bool choose_profile(const cw_recipe *recipe, cw_request *request, cw_erro
             request->profile.native_warp_size = warp_size;
     }
     request->profile.capabilities &= ~(unsigned)options->settings[CW_SET_WITHOUT];
+    if (recipe->is_general)
+        request->profile.capabilities &= ~(unsigned)CW_HAS_SUB_GROUPS;
     cw_reason reason;
     return cw_complete_profile(&request->profile, &reason) ||
            cw_set_error(error, CW_ERROR_ARGUMENT, "%s", reason.text);
@@ -119,7 +121,7 @@ bool cw_make_request(const cw_recipe *recipe, cw_request *request, cw_error **er
         return false;
     cw_dialect dialect = request->profile.target->dialect;
     request->pointer_offsets =
-        dialect == CW_DIALECT_OPENCL && (recipe->pointer_offsets || settings[CW_SET_POINTER_OFFSETS]);
+        dialect == CW_DIALECT_OPENCL && (recipe->is_general || settings[CW_SET_POINTER_OFFSETS]);
     request->checks_bounds = dialect == CW_DIALECT_C && settings[CW_SET_DEBUG];
     return true;
 }

@@ -30,9 +30,9 @@ typedef struct cw_recipe {
     bool compiles;
 
     // What a module's later builds add to the options.
-    const char *kernel;   // replaces their choice
-    const char *epilogue; // generated code that follows the source
-    bool pointer_offsets;
+    const char *kernel;                                      // replaces their choice
+    const char *epilogue;                                    // generated code that follows the source
+    bool is_general;                                         // with pointer offsets, and without sub-groups
     bool (*is_known)(const cw_translation *, void *context); // if so, it need not be compiled
     void *context;
 } cw_recipe;

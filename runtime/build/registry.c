@@ -7,7 +7,8 @@
 _Static_assert((int)CW_FEATURE_DOUBLE == CW_HAS_DOUBLE && (int)CW_FEATURE_ATOMICS_64 == CW_HAS_ATOMICS_64 &&
                    (int)CW_FEATURE_EXACT_DIVIDE == CW_HAS_EXACT_DIVIDE &&
                    (int)CW_FEATURE_SUB_GROUPS == CW_HAS_SUB_GROUPS &&
-                   (int)CW_FEATURE_SHARED_POINTERS == CW_HAS_SHARED_POINTERS,
+                   (int)CW_FEATURE_SHARED_POINTERS == CW_HAS_SHARED_POINTERS &&
+                   (int)CW_FEATURE_BRANCHED_BARRIERS == CW_HAS_BRANCHED_BARRIERS,
                "a feature is a capability");
 
 struct cw_registry {
@@ -25,6 +26,7 @@ const char *cw_feature_name(unsigned feature)
     case CW_FEATURE_EXACT_DIVIDE: return "exact-divide";
     case CW_FEATURE_SUB_GROUPS: return "sub-groups";
     case CW_FEATURE_SHARED_POINTERS: return "shared-pointers";
+    case CW_FEATURE_BRANCHED_BARRIERS: return "branched-barriers";
     default: return NULL;
     }
 }

@@ -162,7 +162,7 @@ static bool has_twin(const cw_translation *translation, void *context)
 static cw_kernel *build_kernel(cw_module *module, cw_recipe recipe, cw_error **error)
 {
     twin_search search = {module, {0}};
-    bool is_private = recipe.epilogue || recipe.pointer_offsets;
+    bool is_private = recipe.epilogue || recipe.is_general;
     if (!is_private) {
         recipe.is_known = has_twin;
         recipe.context = &search;
@@ -281,26 +281,18 @@ cw_kernel *cw_module_kernel(cw_module *module, const char *name, cw_error **erro
                                                             : NULL;
 }
 
-cw_kernel *cw_kernel_with_offsets(cw_kernel *kernel, cw_error **error)
+cw_kernel *cw_general_kernel(cw_kernel *kernel, cw_error **error)
 {
     cw_module *module = kernel->module;
-    if (kernel->with_offsets)
-        return kernel->with_offsets;
-    if (!module->options) {
-        cw_set_error(error, CW_ERROR_ARGUMENT,
-                     "kernel '%s' cannot take a view at an offset here: its build was made without "
-                     "CW_SET_POINTER_OFFSETS",
-                     kernel->info->name);
-        return NULL;
-    }
+    if (kernel->general)
+        return kernel->general;
     pthread_mutex_lock(&module->building);
-    if (!kernel->with_offsets)
-        kernel->with_offsets = build_kernel(
-            module,
-            (cw_recipe){.kernel = kernel->request, .epilogue = kernel->epilogue, .pointer_offsets = true},
+    if (!kernel->general)
+        kernel->general = build_kernel(
+            module, (cw_recipe){.kernel = kernel->request, .epilogue = kernel->epilogue, .is_general = true},
             error);
     pthread_mutex_unlock(&module->building);
-    return kernel->with_offsets;
+    return kernel->general;
 }
 
 const cw_kernel_info *cw_kernel_get_info(const cw_kernel *kernel)

@@ -15,7 +15,7 @@ typedef struct launch {
     cw_slot_value *values;
     cw_dispatch dispatch;
     cw_fault_word *fault_word;
-    bool needs_offsets; // a view lies in a buffer that has no address, and the kernel takes no offset for it
+    const char *obstacle; // why only the kernel's general form can do this launch, or NULL
     cw_error **error;
 } launch;
 
@@ -50,7 +50,8 @@ static bool bind_buffer(launch *l, int position)
         *offset = (cw_slot_value){&offset->offset, sizeof(int64_t), NULL, value->offset};
         value->offset = 0;
     }
-    l->needs_offsets |= value->offset && !value->memory->address;
+    if (value->offset && !value->memory->address)
+        l->obstacle = "take a view at an offset here: its build was made without CW_SET_POINTER_OFFSETS";
     return true;
 }
 
@@ -165,23 +166,30 @@ static void run(launch *l, const cw_launch_config *config)
         !cw_plan_grid(kernel, config, &l->dispatch, l->error))
         return;
     l->queue = config->queue ? config->queue : l->packed.queue ? l->packed.queue : l->device->default_queue;
-    if (!bind_slots(l) || l->needs_offsets)
+    // A driver may end a sub-group with each row of the block.
+    const uint32_t *block = l->dispatch.block;
+    if (kernel->interface->needs & CW_HAS_SUB_GROUPS && block[1] * block[2] > 1 &&
+        block[0] % (uint32_t)l->dispatch.translation->warp_size != 0)
+        l->obstacle = "run in a block whose rows are not whole warps: its build uses sub-groups";
+    if (!bind_slots(l) || l->obstacle)
         return;
     if (dispatch_with_globals(l) && l->fault_word)
         l->fault_word->is_armed = true;
 }
 
-// Returns whether it must be launched again, in the form that takes offsets.
-static bool try_launch(cw_kernel *kernel, const cw_launch_config *config, const cw_arg *args,
-                       cw_error **error)
+// Returns the obstacle, if it must be launched again in its general form.
+static const char *try_launch(cw_kernel *kernel, const cw_launch_config *config, const cw_arg *args,
+                              cw_error **error)
 {
     size_t parameter_bytes =
         (kernel->parameter_bytes + CW_PARAMETER_ALIGNMENT - 1) & -(size_t)CW_PARAMETER_ALIGNMENT;
     size_t size = parameter_bytes + sizeof(cw_slot_value) * (size_t)kernel->interface->slots.count;
     _Alignas(CW_PARAMETER_ALIGNMENT) char usual[USUAL_BYTES];
     void *room = usual;
-    if (size > sizeof usual && posix_memalign(&room, CW_PARAMETER_ALIGNMENT, size) != 0)
-        return cw_set_memory_error(error);
+    if (size > sizeof usual && posix_memalign(&room, CW_PARAMETER_ALIGNMENT, size) != 0) {
+        cw_set_memory_error(error);
+        return NULL;
+    }
     launch l = {.kernel = kernel,
                 .device = kernel->module->device,
                 .packed = {room, args, NULL},
@@ -190,7 +198,7 @@ static bool try_launch(cw_kernel *kernel, const cw_launch_config *config, const 
     run(&l, config);
     if (room != usual)
         free(room);
-    return l.needs_offsets && !*error;
+    return *error ? NULL : l.obstacle;
 }
 
 bool cw_launch(cw_kernel *kernel, const cw_launch_config *config, int count, const cw_arg *args,
@@ -206,8 +214,11 @@ bool cw_launch(cw_kernel *kernel, const cw_launch_config *config, int count, con
     if (count != info->parameter_count)
         return cw_set_error(error, CW_ERROR_ARGUMENT, "kernel '%s' takes %d argument%s, not %d", info->name,
                             info->parameter_count, info->parameter_count == 1 ? "" : "s", count);
-    if (try_launch(kernel, config, args, error) && (kernel = cw_kernel_with_offsets(kernel, error)) &&
-        try_launch(kernel, config, args, error))
-        cw_set_error(error, CW_ERROR_UNAVAILABLE, "kernel '%s' cannot take a view at an offset", info->name);
+    const char *obstacle = try_launch(kernel, config, args, error);
+    if (obstacle && kernel->module->options)
+        obstacle =
+            (kernel = cw_general_kernel(kernel, error)) ? try_launch(kernel, config, args, error) : NULL;
+    if (obstacle)
+        cw_set_error(error, CW_ERROR_ARGUMENT, "kernel '%s' cannot %s", info->name, obstacle);
     return !*error;
 }

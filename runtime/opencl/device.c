@@ -1,9 +1,11 @@
 // Lists the devices of all platforms, GPUs first, and describes one.
 #include "runtime/opencl/opencl.h"
 
+#include "runtime/base/file.h"
+
 #include <string.h>
 
-enum { MOST_PLATFORMS = 32, MOST_DEVICES = 256, MOST_DIMENSIONS = 16 };
+enum { MOST_PLATFORMS = 32, MOST_DEVICES = 256, MOST_DIMENSIONS = 16, MOST_SUB_GROUP_SIZES = 64 };
 
 typedef struct device_list {
     ocl_device ids[MOST_DEVICES];
@@ -104,6 +106,21 @@ static bool has_word(const char *list, const char *word)
     return false;
 }
 
+// Whether sub-groups can be made as wide as a warp, and have shuffles and ballots that work in branches.
+static bool has_warps(const cw_opencl_device *state, const char *extensions, const char *version)
+{
+    size_t sizes[MOST_SUB_GROUP_SIZES] = {0};
+    if (strncmp(version, "OpenCL 3.", strlen("OpenCL 3.")) != 0 ||
+        !has_word(extensions, "cl_intel_required_subgroup_size") ||
+        !has_word(extensions, "cl_khr_subgroup_shuffle") || !has_word(extensions, "cl_khr_subgroup_ballot") ||
+        cw_cl.clGetDeviceInfo(state->id, OCL_DEVICE_SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, NULL))
+        return false;
+    for (int i = 0; i < MOST_SUB_GROUP_SIZES; i++)
+        if (sizes[i] == 32)
+            return true;
+    return false;
+}
+
 static void find_features(cw_device *device, const char *platform, const char *version, cw_error **error)
 {
     cw_opencl_device *state = device->state;
@@ -120,9 +137,16 @@ static void find_features(cw_device *device, const char *platform, const char *v
                                    (has_atomics ? CW_HAS_ATOMICS_64 : 0) |
                                    (single & OCL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT ? CW_HAS_EXACT_DIVIDE : 0) |
                                    (state->svm ? CW_HAS_SHARED_POINTERS : 0);
-    // PoCL mistranslates a barrier that a jump can skip.
-    if (strcmp(platform, "Portable Computing Language") != 0)
-        device->profile.capabilities |= CW_HAS_BRANCHED_BARRIERS;
+    device->profile.threads_take_turns = !device->info.is_gpu;
+
+    // PoCL mistranslates a barrier that a jump can skip, and sub-group functions in a branch.
+    if (strcmp(platform, "Portable Computing Language") == 0)
+        return;
+    device->profile.capabilities |= CW_HAS_BRANCHED_BARRIERS;
+    // On a CPU, sub-groups of 32 are several times slower than shared memory.
+    if ((device->info.is_gpu || cw_environment("CROSSWARP_CPU_SUB_GROUPS")) &&
+        has_warps(state, extensions, version))
+        device->profile.capabilities |= CW_HAS_SUB_GROUPS;
 }
 
 // The limits on blocks stay within CUDA's, which kernels and the library rely on.
@@ -163,8 +187,8 @@ static bool describe(cw_device *device, ocl_device id, cw_error **error)
         cw_keep(&device->arena, error, "%s %s", platform, text_of(device, OCL_DRIVER_VERSION, error));
     state->identity = cw_keep(&device->arena, error, "%s, %s, %s", device->info.model, version,
                               text_of(device, OCL_PLATFORM_VERSION, error));
-    find_features(device, platform, version, error);
     find_limits(device, error);
+    find_features(device, platform, version, error);
     return !*error;
 }
 

@@ -70,10 +70,11 @@ cw_profile cw_default_profile(const cw_target *target, const char *arch)
     cw_profile profile = {.target = target,
                           .arch = arch ? arch : target->default_arch,
                           .capabilities = CW_HAS_DOUBLE | CW_HAS_ATOMICS_64 | CW_HAS_EXACT_DIVIDE |
- CW_HAS_BRANCHED_BARRIERS,
+                                          CW_HAS_BRANCHED_BARRIERS,
                           .max_block_threads = 1024};
     if (target->dialect != CW_DIALECT_OPENCL)
         profile.capabilities |= CW_HAS_SHARED_POINTERS;
+    profile.threads_take_turns = target->dialect == CW_DIALECT_C;
     if (profile.arch)
         profile.native_warp_size = native_warp_size(target, profile.arch);
     return profile;

@@ -49,9 +49,9 @@ bool cw_supports_warp_size(const cw_target *target, int size);                  
 typedef enum cw_capability {
     CW_HAS_DOUBLE = 1 << 0,
     CW_HAS_ATOMICS_64 = 1 << 1,
-    CW_HAS_EXACT_DIVIDE = 1 << 2,    // correctly rounded float division and square root
-    CW_HAS_SUB_GROUPS = 1 << 3,      // of a size that can be fixed to the warp's, and right in branches
-    CW_HAS_SHARED_POINTERS = 1 << 4, // pointers stored in device memory are valid
+    CW_HAS_EXACT_DIVIDE = 1 << 2,      // correctly rounded float division and square root
+    CW_HAS_SUB_GROUPS = 1 << 3,        // of a size that can be fixed to the warp's, and right in branches
+    CW_HAS_SHARED_POINTERS = 1 << 4,   // pointers stored in device memory are valid
     CW_HAS_BRANCHED_BARRIERS = 1 << 5, // its compiler is right and quick with barriers that a jump may skip
 } cw_capability;
 
@@ -60,11 +60,12 @@ typedef enum cw_fence { CW_FENCE_PORTABLE, CW_FENCE_PLAIN, CW_FENCE_SCOPED, CW_F
 
 typedef struct cw_profile {
     const cw_target *target;
-    const char *arch;      // NULL: the target's default
-    unsigned capabilities; // cw_capability bits
-    cw_fence fence;        // PORTABLE: the output chooses, with #if
-    int native_warp_size;  // 0: follows from the architecture
-    int max_block_threads; // 0: 1024
+    const char *arch;        // NULL: the target's default
+    unsigned capabilities;   // cw_capability bits
+    cw_fence fence;          // PORTABLE: the output chooses, with #if
+    int native_warp_size;    // 0: follows from the architecture
+    int max_block_threads;   // 0: 1024
+    bool threads_take_turns; // a block runs on one processor: each barrier costs a pass over its threads
 } cw_profile;
 
 cw_profile cw_default_profile(const cw_target *target, const char *arch);
@@ -89,7 +90,7 @@ typedef struct cw_request {
     const char *source;
     size_t source_length;
     bool source_is_on_disk; // `source` is what the caller read from `path`
-    const char *epilogue; // generated code that follows the source, or NULL
+    const char *epilogue;   // generated code that follows the source, or NULL
 
     const char *const *macros; // in order: "DNAME", "DNAME=VALUE" or "UNAME"
     int macro_count;

@@ -7,19 +7,15 @@ SUB_GROUPS [[cw::native("sub_group_shuffle")]] unsigned __cw_sub_group_shuffle(u
 SUB_GROUPS [[cw::native("sub_group_ballot")]] uint4 __cw_sub_group_ballot(int predicate);
 SUB_GROUPS [[cw::native("sub_group_barrier")]] void __cw_sub_group_barrier(unsigned flags);
 
-SUB_GROUPS unsigned long long __cw_sub_group_vote(bool predicate)
+SUB_GROUPS unsigned __cw_sub_group_vote(bool predicate)
 {
-    uint4 votes = __cw_sub_group_ballot(predicate);
-    if constexpr (__CW_WARP_SIZE__ > 32)
-        return (unsigned long long)votes.y << 32 | votes.x;
-    else
-        return votes.x;
+    return __cw_sub_group_ballot(predicate).x;
 }
 
 // A lane that is inactive or missing gives 0.
 SUB_GROUPS unsigned __cw_sub_group_read(unsigned word, unsigned lane)
 {
-    unsigned long long callers = __cw_sub_group_vote(true);
+    unsigned callers = __cw_sub_group_vote(true);
     word = __cw_sub_group_shuffle(word, lane);
     return callers >> lane & 1 ? word : 0;
 }
