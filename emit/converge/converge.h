@@ -30,6 +30,9 @@ void cw_keep_in_step(cw_unit *unit, cw_program *program);
 
 // On the lowered module
 
+// Where threads take turns, does a whole loop of shuffles between one pair of barriers.
+void cw_batch_shuffle_loops(cw_c_module *module);
+
 // Predicates code until each barrier is reached by all threads of a block or by none, and so is each jump
 // that skips one. On OpenCL the barriers then become calls of the native function.
 void cw_converge(cw_c_module *module);

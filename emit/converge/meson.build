@@ -8,6 +8,7 @@ translator_sources += files(
     'predicate.c',
     'probe.c',
     'rejoin.c',
+    'rounds.c',
     'sequence.c',
     'spinning.c',
     'sub_groups.c',

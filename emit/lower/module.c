@@ -55,6 +55,12 @@ bool cw_synchronizes(const cw_c_module *module, const cw_function *function)
     return instance && instance->synchronizes;
 }
 
+void cw_c_share_summary(cw_c_module *module, const cw_function *copy, const cw_function *original)
+{
+    cw_map *summaries = &module->lowering->summaries;
+    cw_map_put(&module->unit->arena, summaries, copy, cw_map_get(summaries, original));
+}
+
 const cw_entity *cw_c_origin(const cw_c_module *module, const cw_entity *entity)
 {
     return cw_map_get(&module->lowering->origins, entity);

@@ -90,6 +90,7 @@ void cw_c_collect(cw_c_module *module);
 
 // Whether a function, as lowered, is marked [[cw::barrier]] or reaches one that is.
 bool cw_synchronizes(const cw_c_module *module, const cw_function *function);
+void cw_c_share_summary(cw_c_module *module, const cw_function *copy, const cw_function *original); // of that
 
 // The checker's function, variable or record that lowering made this one from; NULL if there is none.
 const cw_entity *cw_c_origin(const cw_c_module *module, const cw_entity *entity);

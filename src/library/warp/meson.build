@@ -4,6 +4,7 @@ library_files += files(
     'lanes_cuda.cuh',
     'lanes_emulated.cuh',
     'lanes_hip.cuh',
+    'lanes_in_turn.cuh',
     'lanes_sub_groups.cuh',
     'shuffles.cuh',
     'votes.cuh',
