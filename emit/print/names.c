@@ -58,7 +58,12 @@ static const cw_name *portable(cw_printer *p, const cw_name *name, bool is_file_
 static const cw_name *legal(cw_printer *p, const cw_name *wanted, const cw_entity *entity, bool is_file_scope)
 {
     const cw_name *name = portable(p, wanted, is_file_scope);
-    if (cw_reservation_of(p, name) <= (is_file_scope ? CW_NAME_FREE : CW_NAME_FREE_IN_FUNCTIONS))
+    // An OpenCL driver's optimiser and linker would take a helper called `sqrtf` or `ffs` for the C
+    // library's.
+    bool is_helper =
+        entity && entity->kind == CW_ENTITY_FUNCTION && !((const cw_function *)entity)->is_kernel;
+    if (!(is_helper && cw_is_in_c_library(name)) &&
+        cw_reservation_of(p, name) <= (is_file_scope ? CW_NAME_FREE : CW_NAME_FREE_IN_FUNCTIONS))
         return name;
     bool is_ours = entity && entity->is_builtin && is_file_scope && strncmp(name->text, "cw_", 3) != 0;
     return cw_intern_string(p->unit, cw_format(p->arena, is_ours ? "cw_%s" : "%s_", name->text));

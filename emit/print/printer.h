@@ -110,6 +110,7 @@ void cw_tell_namesakes_apart(cw_printer *p);
 // reserved.c
 typedef enum cw_reservation { CW_NAME_FREE, CW_NAME_FREE_IN_FUNCTIONS, CW_NAME_RESERVED } cw_reservation;
 cw_reservation cw_reservation_of(cw_printer *p, const cw_name *name);
+bool cw_is_in_c_library(const cw_name *name);
 
 // comments.c. Each takes NULL, and ignores tokens that are not the user's.
 bool cw_has_comment_before(const cw_token *token);

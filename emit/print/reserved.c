@@ -119,6 +119,11 @@ static bool is_c_function(const char *text, size_t length)
            (is_listed(common_functions, text, length - 1) || is_listed(c_functions, text, length - 1));
 }
 
+bool cw_is_in_c_library(const cw_name *name)
+{
+    return name->text[name->length - 1] != '_' && is_c_function(name->text, (size_t)name->length);
+}
+
 static cw_reservation look_up(const cw_printer *p, const cw_name *name)
 {
     const char *text = name->text;

@@ -20,6 +20,7 @@ __device__ int y1(int a, int b, int c) { return a + b + c; }
 __device__ int convert_int_sat(int a) { return a + 3; }
 __device__ int __hidden(int _Upper, int __lower, int lower) { return _Upper - __lower * lower; }
 __device__ int größe(int $) { return $ + 1; }
+__device__ __noinline__ int isdigit(int c) { return c + 9; }
 __device__ int bump(int &v) { return ++v; }
 template <int N> __device__ int sized() { const int size = N + 1; int cells[size] = {}; return sizeof cells + cells[N]; }
 
@@ -32,6 +33,7 @@ __global__ void test(long long *words, int one)
     log.all(first::get(one), second::get(one), first_get(one), x, tmp, second_size, local, kernel, M_PI_F);
     log.all(dot(2, 3), dot_(4), select(1), index(1), y1(1, 2, 3), convert_int_sat(1), (int)(one * 1e10f));
     log.all(__hidden(1, 2, 3), größe(1), sized<1>(), sized<WIDTH>(), make_int2(1, 2).x);
+    log(isdigit(one + 'a'));
     Derived derived{{1, 2, 3, 4, 5, 6}, 7};
     half generic = derived.sum(derived.restrict);
     log(generic);
