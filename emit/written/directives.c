@@ -77,15 +77,13 @@ static bool is_present(const namespaces *n, const cw_token *name)
     return cw_map_get(&n->present, name->name) || could_be_vendors;
 }
 
-// `using a::b;` needs `b` itself. The checker has reached it if checked code went through it.
+// `using a::b;` needs `b` itself. It has been reached already if any code went through it.
 static bool keeps_using(const namespaces *n, const cw_syntax *run)
 {
     const cw_token *name = run->last - 1, *qualifier = name - 2;
     if (name->kind != CW_TOKEN_NAME || qualifier->kind != CW_TOKEN_NAME)
         return true;
-    if (cw_reached_named(n->w, name->name).count)
-        return cw_map_get(&n->present, qualifier->name);
-    return n->w->has_unchecked_code && run->is_unchecked;
+    return cw_reached_named(n->w, name->name).count && cw_map_get(&n->present, qualifier->name);
 }
 
 static bool keeps(namespaces *n, cw_syntax *run, const cw_shape *shape, bool is_reached)

@@ -75,25 +75,37 @@ static bool is_execution_space(const cw_token *token)
     return token->kind == CW_TOKEN_DEVICE || token->kind == CW_TOKEN_HOST;
 }
 
-// A lambda in device code is device code already, and NVRTC refuses to be told so.
-static bool marks_lambda(const cw_token *token)
+static bool follows_captures(const cw_token *token)
 {
     while (is_execution_space(token))
         token--;
     return token->kind == CW_TOKEN_RBRACKET && token->partner[1].kind != CW_TOKEN_LBRACKET;
 }
 
+static bool opens_generic_lambda(const cw_token *open)
+{
+    if (!follows_captures(open - 1))
+        return false;
+    for (const cw_token *token = open + 1; token < open->partner; token = cw_past(token))
+        if (token->kind == CW_TOKEN_AUTO)
+            return true;
+    return false;
+}
+
 void cw_adapt_extension(cw_writer *w, const cw_token *token)
 {
     switch (token->kind) {
     case CW_TOKEN_NAME: adapt_name(w, token); break;
-    case CW_TOKEN_LPAREN: adapt_compound_literal(w, token); break;
+    case CW_TOKEN_LPAREN:
+        w->has_generic_lambdas |= opens_generic_lambda(token);
+        adapt_compound_literal(w, token);
+        break;
     case CW_TOKEN_DOT:
         w->has_designators |= token[-1].kind == CW_TOKEN_LBRACE || token[-1].kind == CW_TOKEN_COMMA;
         break;
     case CW_TOKEN_DEVICE:
-    case CW_TOKEN_HOST:
-        if (marks_lambda(token))
+    case CW_TOKEN_HOST: // a lambda in device code is device code already, and NVRTC refuses to be told so
+        if (follows_captures(token))
             cw_replace(w, token, token, "");
         break;
     case CW_TOKEN_TYPEOF: note_builtin(w, "__typeof__"); // fall through

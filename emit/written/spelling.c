@@ -44,13 +44,21 @@ bool cw_is_vendor_macro(const cw_writer *w, const cw_name *name)
            (is_listed(hip_macros, name) || begins_with(name, "HIP_") || begins_with(name, "HW_ID_"));
 }
 
-static bool is_cuda_builtin(cw_writer *w, const cw_name *name)
+static bool is_cuda_builtin(const cw_writer *w, const cw_name *name)
 {
     cw_syntax_list runs = cw_library_find(w->unit, "", name);
     CW_EACH (run, runs)
         if (run->is_cuda_builtin)
             return true;
     return false;
+}
+
+bool cw_is_cudas_function(const cw_writer *w, const cw_name *name)
+{
+    static const char old_names[] =
+        " all any ballot brkpt mul24 mul64hi mulhi prof_trigger saturate syncthreads syncthreads_and "
+        "syncthreads_count syncthreads_or threadfence trap umul24 ";
+    return is_cuda_builtin(w, name) || is_listed(old_names, name);
 }
 
 // C++ allows a typedef to be repeated, so these keep their familiar names.
@@ -199,7 +207,7 @@ static void rename_user_entity(cw_writer *w, const cw_declaration *d, const cw_e
 {
     if (clashes_with_vendor(w, entity))
         give_prefix(w, entity->name);
-    if (entity->hides_builtin && is_global(entity))
+    if ((entity->hides_builtin || entity->kind == CW_ENTITY_FUNCTION) && is_global(entity))
         part_from_hidden(w, entity);
     if (is_renamed(w, entity->name))
         cw_add_remark(w->unit, entity->at ? entity->at : d->run->first, "renamed",

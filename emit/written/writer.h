@@ -61,7 +61,7 @@ typedef struct cw_writer {
     CW_LIST(const char *) named_namespaces; // "a::b::": printed code names them, and may find them empty
 
     unsigned missing_builtins; // a bit for each row of the table in extensions.c
-    bool has_designators, has_int128;
+    bool has_designators, has_int128, has_generic_lambdas;
     CW_LIST(cw_include) includes;
     bool includes_cccl; // some header of the toolkit's that brings libcu++ along
 
@@ -110,6 +110,7 @@ void cw_print_missing_builtins(cw_writer *w);
 // spelling.c
 const char *cw_spelling(const cw_writer *w, const cw_name *name, bool in_library);
 const char *cw_respell(cw_writer *w, const char *text, bool in_library); // each name in a piece of code
+bool cw_is_cudas_function(const cw_writer *w, const cw_name *name);
 bool cw_is_vendor_macro(const cw_writer *w, const cw_name *name);
 
 // macros.c: the use of a kept macro that begins at `token` and lies inside `within`, or NULL.

@@ -16,6 +16,9 @@ static void choose_build_options(cw_writer *w)
     if (!w->is_hip) {
         if (mode != CW_FLOAT_DEFAULT)
             cw_add_build_option(output, mode == CW_FLOAT_STRICT ? "--fmad=false" : "--use_fast_math");
+        // NVRTC takes a generic lambda, or one inside it, for a host function.
+        if (w->has_generic_lambdas)
+            cw_add_build_option(output, "-default-device");
         if (w->has_int128)
             cw_add_build_option(output, "--device-int128");
         return;
@@ -153,6 +156,8 @@ static void print_instantiations(cw_writer *w)
 
 static bool is_overloaded(const cw_writer *w, const cw_function *kernel)
 {
+    if (!kernel->entity.parent && !w->is_hip && cw_is_cudas_function(w, kernel->entity.name))
+        return true;
     cw_declaration_list named = cw_reached_named(w, kernel->entity.name);
     CW_EACH (d, named) {
         bool is_own = false;

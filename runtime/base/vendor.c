@@ -27,11 +27,9 @@ static void note(char *text, size_t size, const char *separator, const char *ite
     snprintf(text + length, size - length, "%s%s", length ? separator : "", item);
 }
 
-static bool try_file(search *s, const char *path, bool is_expected)
+static bool take(search *s, void *handle, const char *path, bool is_expected)
 {
     cw_vendor_library *library = s->library;
-    void *handle = dlopen(path, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE |
-                                    (library->is_loaded_by_another ? RTLD_NOLOAD : 0));
     if (!handle) {
         const char *why = dlerror();
         // The loader's message begins with the name of the file that is at fault.
@@ -54,6 +52,11 @@ static bool try_file(search *s, const char *path, bool is_expected)
     snprintf(library->path, sizeof library->path, "%s", is_known ? loaded->l_name : path);
     library->handle = handle;
     return true;
+}
+
+static bool try_file(search *s, const char *path, bool is_expected)
+{
+    return take(s, dlopen(path, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE), path, is_expected);
 }
 
 static bool try_folder(search *s, const char *folder)
@@ -158,6 +161,27 @@ bool cw_load_vendor_library(cw_vendor_library *library, cw_error **error)
     library->is_loaded = is_loaded;
     pthread_mutex_unlock(&loading);
     return is_loaded;
+}
+
+bool cw_isolate_vendor_library(cw_vendor_library *library, cw_error **error)
+{
+    search s = {.library = library};
+    char path[PATH_MAX];
+    memcpy(path, library->path, sizeof path);
+    return take(&s, dlmopen(LM_ID_NEWLM, path, RTLD_LAZY), path, true) ||
+           cw_set_error(error, CW_ERROR_UNAVAILABLE, "%s cannot be loaded: %s", library->name, s.trouble);
+}
+
+bool cw_share_vendor_library(cw_vendor_library *library, const cw_vendor_library *user, cw_error **error)
+{
+    search s = {.library = library};
+    Lmid_t space = LM_ID_BASE;
+    dlinfo(user->handle, RTLD_DI_LMID, &space);
+    EACH_NAME (file, library->files)
+        if (take(&s, dlmopen(space, *file, RTLD_LAZY | RTLD_NOLOAD), *file, false))
+            return true;
+    return cw_set_error(error, CW_ERROR_UNAVAILABLE, "%s did not load %s%s%s", user->name, library->name,
+                        *s.trouble ? ": " : "", s.trouble);
 }
 
 cw_software_info cw_survey_vendor_library(cw_vendor_library *library, cw_arena *arena, cw_error **error)

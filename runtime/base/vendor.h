@@ -37,8 +37,7 @@ typedef struct cw_vendor_library {
     const char *const *wheels;  // folders in Python's site-packages: "nvidia/cu13/lib"
     const char *const *folders; // glob patterns: "/usr/local/cuda*/lib64"
     const cw_vendor_symbol *symbols;
-    bool is_loaded_by_another; // only the copy that is already in the process will do
-    bool may_be_preloaded;     // a library in the process that defines its first symbol comes before all others
+    bool may_be_preloaded; // a library in the process that defines its first symbol comes before all others
 
     // Set once it is loaded. It is never unloaded, since vendors' libraries leave threads behind.
     atomic_bool is_loaded;
@@ -48,6 +47,11 @@ typedef struct cw_vendor_library {
 
 // CW_ERROR_UNAVAILABLE says where it was sought. Safe from many threads, and free after the first success.
 bool cw_load_vendor_library(cw_vendor_library *library, cw_error **error);
+
+// For a child process of one thread. The first loads a loaded library again, with its own copy of everything
+// that it needs. The second takes the copy of `library` that such a library has loaded.
+bool cw_isolate_vendor_library(cw_vendor_library *library, cw_error **error);
+bool cw_share_vendor_library(cw_vendor_library *library, const cw_vendor_library *user, cw_error **error);
 
 // Loads it, for its line in `crosswarp devices`: the detail is its path, or why it is not found.
 cw_software_info cw_survey_vendor_library(cw_vendor_library *library, cw_arena *arena, cw_error **error);

@@ -65,7 +65,7 @@ bool cw_identify_nvrtc(cw_compilation *compilation, cw_error **error)
         return false;
     own.get_version(&major, &minor);
     cw_arena *arena = compilation->arena;
-    const char *stamp = cw_stamp_library(&nvrtc, arena, error), *headers = find_headers(arena, error);
+    const char *stamp = cw_stamp_library(nvrtc.path, arena, error), *headers = find_headers(arena, error);
     if (*error)
         return false;
     compilation->binary.compiler = cw_keep(arena, error, "NVRTC %d.%d", major, minor);

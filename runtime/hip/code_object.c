@@ -15,16 +15,14 @@ static struct {
 } own;
 
 static cw_vendor_library comgr = {
-    .name = "hiprtc's comgr",
-    .override = "CROSSWARP_COMGR",
-    .files = CW_NAMES("libamd_comgr.so.3", "libamd_comgr.so.2", "libamd_comgr.so"),
+    .name = "comgr",
+    .files = CW_NAMES(CW_COMGR_FILES),
     .symbols = (const cw_vendor_symbol[]){CW_COMGR_CALLS(CW_BIND_CALL){0}},
-    .is_loaded_by_another = true,
 };
 
-const char *cw_stamp_comgr(cw_arena *arena, cw_error **error)
+bool cw_share_comgr(const cw_vendor_library *hiprtc, cw_error **error)
 {
-    return cw_load_vendor_library(&comgr, error) ? cw_stamp_library(&comgr, arena, error) : NULL;
+    return cw_share_vendor_library(&comgr, hiprtc, error);
 }
 
 static const char *isa_of(const cw_compilation *compilation, cw_error **error)

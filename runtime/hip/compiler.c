@@ -10,6 +10,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static cw_rtc_calls twins;
 static struct {
@@ -24,9 +25,6 @@ static cw_vendor_library hiprtc = {
     CW_ROCM_PLACES,
     .symbols = (const cw_vendor_symbol[]){CW_RTC_CALLS(CW_BIND_HIP_TWIN) CW_HIPRTC_CALLS(CW_BIND_CALL){0}},
 };
-
-// Its LLVM keeps options in global variables.
-static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
 
 typedef struct table {
     cw_text constants, entries;
@@ -52,34 +50,32 @@ cw_software_info cw_survey_hiprtc(cw_arena *arena, cw_error **error)
     return software;
 }
 
-static bool run_alone(cw_compilation *compilation, void (*body)(cw_arena *, void *), cw_error **error)
+// The compiler itself is in comgr, which is installed beside hiprtc.
+static const char *stamp_comgr(cw_arena *arena, cw_error **error)
 {
-    pthread_mutex_lock(&one_at_a_time);
-    bool succeeded = cw_run_rtc(&(cw_rtc_job){.compilation = compilation,
-                                              .calls = &twins,
-                                              .get_error_text = own.get_error_text,
-                                              .error = error},
-                                body);
-    pthread_mutex_unlock(&one_at_a_time);
-    return succeeded;
-}
-
-// The compiler itself is in comgr, which hiprtc loads for its first program.
-static void stamp(cw_arena *arena, void *argument)
-{
-    cw_rtc_job *job = argument;
-    const char *front = cw_stamp_library(&hiprtc, arena, job->error);
-    const char *back = front && cw_rtc_create(job, ";") ? cw_stamp_comgr(arena, job->error) : NULL;
-    if (back)
-        job->compilation->identity = cw_format(arena, "%s %s", front, back);
+    static const char *const files[] = {CW_COMGR_FILES};
+    const char *slash = strrchr(hiprtc.path, '/');
+    for (int i = 0; slash && i < CW_COUNT(files); i++) {
+        const char *path =
+            cw_keep(arena, error, "%.*s/%s", (int)(slash - hiprtc.path), hiprtc.path, files[i]);
+        if (path && access(path, F_OK) == 0)
+            return cw_stamp_library(path, arena, error);
+    }
+    return "";
 }
 
 bool cw_identify_hiprtc(cw_compilation *compilation, cw_error **error)
 {
-    const char *version =
-        cw_load_vendor_library(&hiprtc, error) ? version_of_hiprtc(compilation->arena, error) : NULL;
-    compilation->binary.compiler = version ? cw_keep(compilation->arena, error, "hiprtc %s", version) : NULL;
-    return !*error && run_alone(compilation, stamp, error);
+    cw_arena *arena = compilation->arena;
+    if (!cw_load_vendor_library(&hiprtc, error))
+        return false;
+    const char *version = version_of_hiprtc(arena, error),
+               *front = cw_stamp_library(hiprtc.path, arena, error), *back = stamp_comgr(arena, error);
+    if (*error)
+        return false;
+    compilation->binary.compiler = cw_keep(arena, error, "hiprtc %s", version);
+    compilation->identity = cw_keep(arena, error, "%s %s", front, back);
+    return !*error;
 }
 
 // A constant is host code too: only that can choose among overloaded kernels, and only a static variable that
@@ -131,8 +127,6 @@ static void compile(cw_arena *arena, void *argument)
 {
     cw_rtc_job *job = argument;
     cw_compilation *compilation = job->compilation;
-    if (!cw_check_hip_arch(compilation, job->error))
-        return;
     CW_EACH (option, compilation->translation->build_options)
         CW_PUSH(arena, job->options, option);
     CW_PUSH(arena, job->options, "-w");
@@ -145,7 +139,8 @@ static void compile(cw_arena *arena, void *argument)
     if (t->count)
         text = cw_format(arena, "%s\n%sextern \"C\" { __device__ const void *" CW_HIP_TABLE "[] = {%s}; }\n",
                          text, t->constants.bytes, t->entries.bytes);
-    if (!cw_rtc_create(job, text) || !cw_rtc_compile(job))
+    if (!cw_rtc_create(job, text) || !cw_share_comgr(&hiprtc, job->error) ||
+        !cw_check_hip_arch(compilation, job->error) || !cw_rtc_compile(job))
         return;
     cw_binary *binary = &compilation->binary;
     binary->bytes =
@@ -155,7 +150,17 @@ static void compile(cw_arena *arena, void *argument)
         cw_disassemble_hip(compilation, job->error);
 }
 
+static bool compile_in_child(cw_compilation *compilation, cw_error **error)
+{
+    return cw_isolate_vendor_library(&hiprtc, error) &&
+           cw_run_rtc(&(cw_rtc_job){.compilation = compilation,
+                                    .calls = &twins,
+                                    .get_error_text = own.get_error_text,
+                                    .error = error},
+                      compile);
+}
+
 bool cw_compile_with_hiprtc(cw_compilation *compilation, cw_error **error)
 {
-    return run_alone(compilation, compile, error);
+    return cw_compile_apart(compilation, compile_in_child, error);
 }

@@ -2,11 +2,14 @@
 #pragma once
 
 #include "runtime/backend.h"
+#include "runtime/base/vendor.h"
 
 // Where ROCm's libraries are sought.
 #define CW_ROCM_PLACES                                                                    \
     .homes = CW_NAMES("ROCM_PATH", "HIP_PATH"), .wheels = CW_NAMES("_rocm_sdk_core/lib"), \
     .folders = CW_NAMES("/opt/rocm/lib", "/opt/rocm-*/lib")
+
+#define CW_COMGR_FILES "libamd_comgr.so.3", "libamd_comgr.so.2", "libamd_comgr.so"
 
 // An array that is added to each code object, with the addresses of its kernels and variables. A variable
 // that the loader cannot find by name has the symbol "cw_symbols[INDEX]".
@@ -17,8 +20,12 @@ cw_software_info cw_survey_hiprtc(cw_arena *arena, cw_error **error);
 bool cw_identify_hiprtc(cw_compilation *compilation, cw_error **error);
 bool cw_compile_with_hiprtc(cw_compilation *compilation, cw_error **error);
 
-// code_object.c: through AMD's code object manager, which hiprtc must have loaded already.
-const char *cw_stamp_comgr(cw_arena *arena, cw_error **error); // first; see cw_stamp_library
+// apart.c
+bool cw_compile_apart(cw_compilation *compilation, bool (*compile)(cw_compilation *, cw_error **),
+                      cw_error **error);
+
+// code_object.c: through AMD's code object manager.
+bool cw_share_comgr(const cw_vendor_library *hiprtc, cw_error **error); // first; hiprtc must have loaded it
 bool cw_check_hip_arch(cw_compilation *compilation, cw_error **error);
 bool cw_read_hip_figures(cw_compilation *compilation, cw_error **error);
 bool cw_disassemble_hip(cw_compilation *compilation, cw_error **error);
