@@ -2,12 +2,13 @@
 import os
 import re
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import harness
-from cases.case import ANSWERED
+from cases.case import ANSWERED, ARGUMENTS, Case
 
 REDUCTION = """
 __global__ void sum(const int *a, int *r) {
@@ -50,6 +51,13 @@ def test_the_output_is_standard_c11(work, compiler):
     done = subprocess.run([harness.need_program(compiler), *STRICT[:-1], "-fsyntax-only", *files],
                           capture_output=True, text=True)
     assert done.returncode == 0, "\n".join(re.findall(".*error.*", done.stderr))
+
+
+# Not among the common cases, since PoCL takes minutes to build it.
+@pytest.mark.parametrize("flags", [[], ["--debug"]])
+def test_jumps_around_barriers(work, flags):
+    case = Case(Path(__file__).parent / "cases/jumps_around_barriers.cu")
+    case.compare(work.run(case.path, "parallel", *flags, *case.flags, **ARGUMENTS))
 
 
 def test_counters_stay_scalars_and_indices_are_computed_again(work):
