@@ -217,6 +217,12 @@ static int find_origins(cw_unit *unit, const cw_node *address, const cw_node **o
     return (count + others) * (keeps_low_bits || (op == CW_TOKEN_MINUS && others) ? 2 : 1);
 }
 
+static void note_entry(builder *b, const cw_type *pointer, cw_term term)
+{
+    if (cw_holds_pointers(b->shapes, pointer->base))
+        CW_PUSH(b->arena, b->graph->entries, term[0]);
+}
+
 static cw_term cast_value(builder *b, cw_node *cast)
 {
     cw_node *operand = cast->operand;
@@ -231,6 +237,9 @@ static cw_term cast_value(builder *b, cw_node *cast)
         return NULL;
     }
     cw_term term = value_as(b, operand, cast->type);
+    if (cw_is_pointer(cast->type) && !cw_is_null(operand) &&
+        (!cw_is_pointer(operand->type) || !cw_holds_pointers(b->shapes, operand->type->base)))
+        note_entry(b, cast->type, term);
     const cw_node *origin = NULL;
     if (!cw_is_pointer(cast->type) || cw_is_pointer(operand->type) || cw_is_null(operand) ||
         find_origins(b->shapes->unit, operand, &origin) != 1 || cw_is_null(origin))
@@ -371,6 +380,7 @@ static void seed_kernel_parameter(builder *b, const cw_type *type, cw_term term)
 {
     flow(b, type->spaces == CW_SPACE_SHARED ? CW_SHARED_SLOT : CW_GLOBAL_SLOT, term[0]);
     make_wild(b, type->base, term + 1);
+    note_entry(b, type, term);
 }
 
 cw_graph *cw_build_graph(cw_shapes *shapes, cw_function *function)

@@ -277,6 +277,39 @@ static void flatten_function(tagger *t, cw_function *function)
     cw_walk(t->unit, function->body, flatten_node, t);
 }
 
+typedef struct caller_search {
+    cw_map reaching; // the functions that lead to the one sought
+    bool is_found;
+} caller_search;
+
+static bool find_call(void *state, cw_node *node)
+{
+    caller_search *search = state;
+    search->is_found |= node->kind == CW_NODE_CALL && cw_map_get(&search->reaching, node->function);
+    return !search->is_found;
+}
+
+// Intel's compiler for CPUs gives wrong values, or crashes, when it vectorises across work-items a kernel
+// that turns private addresses into integers. It leaves alone one that claims to use vectors itself.
+static void forbid_vectorising(cw_c_module *module, cw_function *private_tagger)
+{
+    cw_arena *arena = &module->unit->arena;
+    caller_search search = {0};
+    cw_map_put(arena, &search.reaching, private_tagger, private_tagger);
+    CW_EACH (function, module->functions) {
+        search.is_found = false;
+        cw_walk(module->unit, function->body, find_call, &search);
+        if (search.is_found)
+            cw_map_put(arena, &search.reaching, function, function);
+        if (search.is_found && function->is_kernel) {
+            const char *others = cw_map_get(&module->attributes, function);
+            cw_map_put(arena, &module->attributes, function,
+                       cw_format(arena, "%s%s__attribute__((vec_type_hint(float4)))", others ? others : "",
+                                 others ? " " : ""));
+        }
+    }
+}
+
 void cw_tag_mixed_pointers(cw_c_module *module)
 {
     cw_unit *unit = module->unit;
@@ -293,4 +326,6 @@ void cw_tag_mixed_pointers(cw_c_module *module)
         flatten_function(&t, function);
     CW_EACH (helper, t.tags.fresh)
         flatten_function(&t, helper);
+    if (t.tags.private_tagger)
+        forbid_vectorising(module, t.tags.private_tagger);
 }

@@ -97,6 +97,17 @@ static const cw_token *find_global_load(const cw_instance *instance)
     return NULL;
 }
 
+static bool sees_global_pointers(const cw_instance *instance)
+{
+    CW_EACH (slot, instance->graph->entries)
+        if (cw_or_global(instance->values[slot]) & CW_SPACE_GLOBAL)
+            return true;
+    for (int i = 0; i < instance->graph->calls.count; i++)
+        if (instance->callees[i]->sees_global_pointers)
+            return true;
+    return false;
+}
+
 static cw_instance *solve(solver *s, function_state *function, const cw_name *key, const cw_token *at)
 {
     cw_instance *instance = cw_map_get(&function->instances, key);
@@ -120,6 +131,7 @@ static cw_instance *solve(solver *s, function_state *function, const cw_name *ke
         add_spaces(s, instance, port.slot, (cw_spaces)key->text[port_index]);
     reach_fixpoint(s, instance);
     instance->global_load = find_global_load(instance);
+    instance->sees_global_pointers = sees_global_pointers(instance);
     cw_map_put(arena, &function->instances, key, instance);
     return instance;
 }

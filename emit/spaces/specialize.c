@@ -224,7 +224,7 @@ void cw_infer_spaces(cw_c_module *module)
     CW_EACH (kernel, module->kernels) {
         assign_function(&s, kernels[kernel_index]);
         const cw_token *load = kernels[kernel_index]->global_load;
-        if (!load)
+        if (!load || !kernels[kernel_index]->sees_global_pointers)
             continue;
         kernel->needs |= CW_HAS_SHARED_POINTERS;
         cw_add_remark(s.unit, load, "added",

@@ -65,6 +65,8 @@ cw_node *cw_tag(cw_tags *tags, cw_node *pointer)
     cw_function *helper = known_helper(tags, name);
     if (!helper) {
         helper = new_helper(tags, name, name, word);
+        if (space == CW_SPACE_PRIVATE)
+            tags->private_tagger = helper;
         const cw_type *anything = cw_qualified(unit, cw_basic_type(CW_TYPE_VOID), CW_CONST | CW_VOLATILE);
         cw_variable *from = add_parameter(unit, helper, "pointer", cw_pointer_in(unit, anything, space));
         cw_node *address = cw_new_cast(unit, word, cw_new_use(unit, NULL, from));

@@ -12,6 +12,7 @@ typedef struct cw_tags {
     cw_map helpers;         // from interned descriptions
     cw_map served;          // from dispatchers to the spaces that they have a case for
     cw_function_list fresh; // dispatchers whose bodies still hold mixed pointers
+    cw_function *private_tagger; // or NULL
 } cw_tags;
 
 cw_node *cw_tag(cw_tags *tags, cw_node *pointer);                        // of one space, to an integer

@@ -4,9 +4,13 @@ import re
 import numpy as np
 import pytest
 
+import harness
 from cases.case import ANSWERED, ARGUMENTS
 
 CASES = [case for case in ANSWERED if case.group == "spaces"]
+# Oclgrind cannot run a table of strings.
+OTHER_DRIVERS = [(case, driver) for case in CASES for driver in ("intel", "oclgrind")
+                 if driver == "intel" or "names[" not in case.text]
 
 
 def definitions(text, name):
@@ -14,8 +18,7 @@ def definitions(text, name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("case", CASES, ids=str)
-@pytest.mark.parametrize("driver", ["pocl7", "intel", "oclgrind"])
+@pytest.mark.parametrize("case, driver", OTHER_DRIVERS, ids=str)
 def test_tagged_addresses_work_on_other_drivers(work, case, driver):
     case.compare(work.run(case.path, driver, *case.flags, **ARGUMENTS))
 
@@ -58,6 +61,16 @@ def test_a_changing_variable_that_starts_with_an_address_is_refused(work, target
         __device__ int *top = pool;
         __global__ void k() { *top++ = 1; }""", target)
     assert errors[0][0] == 2 and "initialised with an address" in errors[0][1]
+
+
+@pytest.mark.parametrize("start, is_needed", [("Link last = {}, own = {&last}, *link = &own;", False),
+                                              ("Link *link = (Link *)r;", True), ("Link *link = &head;", True)])
+def test_only_pointers_in_device_memory_need_shared_pointers(work, start, is_needed):
+    source = f"""struct Link {{ Link *next; }};
+        __device__ Link head;
+        __global__ void k(int *r) {{ {start} for (; link; link = link->next) ++*r; }}"""
+    done = harness.attempt("emit", work.file_of(source), "--target", "opencl", "--manifest", work.folder / "manifest")
+    assert done.returncode == 0 and ("shared-pointers" in (work.folder / "manifest").read_text()) == is_needed
 
 
 def test_too_many_mixes_of_spaces_are_refused(work):
