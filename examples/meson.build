@@ -1,1 +1,2 @@
 subdir('arrays')
+executable('own_target', 'own_target.c', dependencies: crosswarp_dep)

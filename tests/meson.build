@@ -1,3 +1,4 @@
 # Test programs in C. Each folder registers its own with test() or benchmark().
 subdir('front')
 subdir('vendor')
+subdir('bench')

@@ -1,5 +1,6 @@
 """Functions overloaded by target, and the targets that users add."""
 import json
+import subprocess
 
 import pytest
 
@@ -94,3 +95,9 @@ def test_a_child_of_cuda_replaces_a_built_in(work):
     text = work.emit("__global__ void k(float *y) { *y = __expf(*y); }", "careful", *flags)
     assert "12345.0f" in text
     work.compile(work.write("translated.cu", text), "cuda:sm_90")
+
+
+def test_the_example_registers_a_target():
+    done = subprocess.run([harness.BUILD / "examples/own_target"], capture_output=True, text=True, check=True)
+    assert done.stdout.splitlines() == ["cpu: warps of 32, a gain of 1, and 1 / 0 is inf",
+                                        "board: warps of 8, a gain of 3, and 1 / 0 is 0"]

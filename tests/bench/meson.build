@@ -1,0 +1,3 @@
+openmp = dependency('openmp', language: 'c', required: false, disabler: true)
+executable('cpu', 'cpu.c', c_args: cc.get_supported_arguments('-march=native'), dependencies: [crosswarp_dep, openmp],
+           override_options: ['optimization=3'])
