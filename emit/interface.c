@@ -143,7 +143,7 @@ cw_kernel_interface cw_describe_kernel(cw_describer *describer, const cw_functio
         CW_PUSH(describer->arena, info.parameters,
                 (cw_parameter_info){name ? cw_describe_text(describer, name->text)
                                          : cw_format(describer->arena, "arg%d", parameter_index),
-                                    cw_describe_type(describer, parameter->entity.type)});
+                                    cw_describe_type(describer, parameter->entity.type), false});
     }
     if (!entry)
         return info;
@@ -158,7 +158,20 @@ cw_kernel_interface cw_describe_kernel(cw_describer *describer, const cw_functio
     return info;
 }
 
-static cw_parameter_info describe_written_parameter(cw_describer *describer, cw_parameter_shape parameter)
+static bool is_dependent(const cw_syntax *declaration, cw_parameter_shape parameter)
+{
+    const cw_token *head = declaration->first;
+    while (head->kind != CW_TOKEN_LESS && head < parameter.first)
+        head++;
+    for (cw_parameter_shape own = {0}; cw_next_parameter(head, &own);)
+        for (const cw_token *token = parameter.first; token < parameter.end_of_type; token++)
+            if (own.name && token->name == own.name->name)
+                return true;
+    return false;
+}
+
+static cw_parameter_info describe_written_parameter(cw_describer *describer, const cw_syntax *declaration,
+                                                    cw_parameter_shape parameter)
 {
     cw_text type = {0};
     cw_append(describer->arena, &type, "");
@@ -172,7 +185,7 @@ static cw_parameter_info describe_written_parameter(cw_describer *describer, cw_
     cw_layout *layout = CW_NEW(describer->arena, cw_layout);
     *layout = (cw_layout){.kind = CW_LAYOUT_OPAQUE, .name = type.bytes, .alignment = 1};
     return (cw_parameter_info){cw_describe_text(describer, parameter.name ? parameter.name->name->text : ""),
-                               layout};
+                               layout, is_dependent(declaration, parameter)};
 }
 
 cw_kernel_interface cw_describe_template(cw_describer *describer, const cw_entity *kernel_template)
@@ -186,7 +199,8 @@ cw_kernel_interface cw_describe_template(cw_describer *describer, const cw_entit
     cw_shape shape = cw_shape_of(kernel_template->declarations.items[0]);
     for (cw_parameter_shape parameter = {0};
          shape.parameters && cw_next_parameter(shape.parameters, &parameter);)
-        CW_PUSH(describer->arena, info.parameters, describe_written_parameter(describer, parameter));
+        CW_PUSH(describer->arena, info.parameters,
+                describe_written_parameter(describer, kernel_template->declarations.items[0], parameter));
     return info;
 }
 
@@ -242,11 +256,21 @@ static void store_value(cw_unit *unit, unsigned char *bytes, const cw_type *type
     }
 }
 
+// A static variable of a function is named after it, so that builds of different kernels agree on which it
+// is.
+static const char *variable_name(cw_describer *describer, const cw_entity *variable)
+{
+    const char *name = cw_entity_text(describer->unit, variable);
+    if (!variable->parent || variable->parent->kind != CW_ENTITY_FUNCTION)
+        return cw_describe_text(describer, name);
+    return cw_format(describer->arena, "%s::%s", cw_entity_text(describer->unit, variable->parent), name);
+}
+
 cw_variable_interface cw_describe_variable(cw_describer *describer, const cw_variable *variable,
                                            const char *symbol)
 {
     cw_variable_interface info = {
-        .name = cw_describe_text(describer, cw_entity_text(describer->unit, &variable->entity)),
+        .name = variable_name(describer, &variable->entity),
         .symbol = cw_describe_text(describer, symbol),
         .layout = cw_describe_type(describer, variable->entity.type),
         .is_constant = variable->storage == CW_STORAGE_CONSTANT,

@@ -61,6 +61,7 @@ struct cw_layout {
 typedef struct cw_parameter_info {
     const char *name;
     const cw_layout *layout;
+    bool is_dependent; // in a template: its type names one of the template's parameters
 } cw_parameter_info;
 
 // What to pass for one parameter of the emitted kernel.

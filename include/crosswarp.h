@@ -549,7 +549,7 @@ CW_API bool cw_module_read(cw_module *module, const char *name, size_t offset, v
                            cw_error **error);
 
 // Borrowed from the module. `name` may be an instance, "sum<float, 256>", or a template, "sum", whose
-// arguments each launch then deduces. Each instance is compiled once.
+// arguments each launch then deduces; "sum<256, ...>" gives the first ones. Each instance is compiled once.
 CW_API cw_kernel *cw_module_kernel(cw_module *module, const char *name, cw_error **error);
 // Borrowed: the instance that a launch with these arguments runs, which is `kernel` if it is no template.
 CW_API cw_kernel *cw_kernel_instance(cw_kernel *kernel, int count, const cw_arg *args, cw_error **error);

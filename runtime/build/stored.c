@@ -201,6 +201,7 @@ static void code_parameter(coder *c, cw_parameter_info *parameter)
     NEEDED_TEXT(c, parameter->name);
     SET(c, parameter->layout, code_layout(c, parameter->layout));
     require(c, parameter->layout);
+    NUMBER(c, parameter->is_dependent);
 }
 
 static void code_slot(coder *c, cw_slot *slot)

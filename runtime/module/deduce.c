@@ -9,7 +9,7 @@
 enum { LETTERS_PER_ARGUMENT = 3, USUAL_ARGUMENTS = 64 };
 
 typedef struct call {
-    const cw_kernel_info *family;
+    const cw_kernel *family;
     int count;
     const cw_arg *args;
     cw_text text;
@@ -33,8 +33,6 @@ static bool write_key(char *key, int count, const cw_arg *args, cw_error **error
 
 static const char *argument_type(cw_arena *arena, const cw_arg *arg, const cw_type_info *declared)
 {
-    if (declared && declared->kind != CW_KIND_OPAQUE)
-        declared = NULL;
     if (cw_is_number(arg))
         return cw_dtype_spelling(cw_number_dtype(arg));
     if (arg->kind != CW_ARG_ARRAY)
@@ -48,13 +46,22 @@ static const char *argument_type(cw_arena *arena, const cw_arg *arg, const cw_ty
                      array->ndim);
 }
 
+// Such an argument is checked as in any launch, whose rules differ from C++'s: floats serve as float3s.
+static bool decides_nothing(const cw_kernel *family, int index)
+{
+    const cw_kernel_interface *only = family->interface;
+    return only && index < only->parameters.count && !only->parameters.items[index].is_dependent;
+}
+
 static void write_call(cw_arena *arena, void *argument)
 {
     call *c = argument;
-    cw_appendf(arena, &c->text, "%s(", c->family->name);
+    const cw_kernel_info *info = c->family->info;
+    cw_appendf(arena, &c->text, "%s(", info->name);
     for (int i = 0; i < c->count; i++) {
-        const cw_type_info *declared = i < c->family->parameter_count ? c->family->parameters[i]->type : NULL;
-        cw_appendf(arena, &c->text, "%s%s", i ? ", " : "", argument_type(arena, &c->args[i], declared));
+        const cw_type_info *declared = i < info->parameter_count ? info->parameters[i]->type : NULL;
+        cw_appendf(arena, &c->text, "%s%s", i ? ", " : "",
+                   decides_nothing(c->family, i) ? "{}" : argument_type(arena, &c->args[i], declared));
     }
     cw_append(arena, &c->text, ")");
 }
@@ -64,7 +71,7 @@ static cw_kernel *resolve_call(cw_kernel *family, const char *key, int count, co
 {
     cw_module *module = family->module;
     cw_arena arena = {0};
-    call c = {family->info, count, args, {0}};
+    call c = {family, count, args, {0}};
     cw_kernel *instance = cw_in_arena(&arena, write_call, &c, error)
                               ? cw_request_kernel(module, c.text.bytes, NULL, error)
                               : NULL;

@@ -192,54 +192,86 @@ static bool refuse_name(const cw_build_info *build, const char *name, cw_error *
                         *names ? names : "none");
 }
 
-// Stands for all the kernels of that name, among which each launch chooses.
-static cw_kernel *new_family(cw_module *module, const cw_kernel_info *member, cw_error **error)
+// The kernels and templates of the first build that go by one name.
+typedef struct namesakes {
+    int kernel_count, template_count;
+    int kernel_index, template_index; // of one of each
+    const cw_kernel_info *shown;
+} namesakes;
+
+static namesakes find_namesakes(const cw_build *build, const char *name, size_t template_length)
+{
+    namesakes found = {0};
+    int shown = 0;
+    CW_EACH (kernel, build->translation->kernels) {
+        if (is_same_but_for_blanks(kernel.name, name) ||
+            (kernel.requested_as && is_same_but_for_blanks(kernel.requested_as, name))) {
+            found.kernel_count++;
+            found.kernel_index = kernel_index;
+            found.shown = kernel.refusal ? found.shown : build->info.kernels[shown];
+        }
+        shown += !kernel.refusal;
+    }
+    CW_EACH (kernel, build->translation->templates) {
+        // As in the checker, a kernel's own name is enough, whichever namespace it is in.
+        size_t length = strlen(kernel.name);
+        const char *tail = kernel.name + (length > template_length ? length - template_length : 0);
+        if (strlen(tail) == template_length && strncmp(tail, name, template_length) == 0 &&
+            (tail == kernel.name ||
+             (tail[-1] == ':' && !found.kernel_count && !memchr(name, ':', template_length)))) {
+            found.template_count++;
+            found.template_index = kernel_index;
+            found.shown = build->info.templates[kernel_index];
+        }
+    }
+    return found;
+}
+
+// Stands for all the kernels of a name, among which each launch chooses.
+static cw_kernel *new_family(cw_module *module, const char *name, const namesakes *members, cw_error **error)
 {
     cw_kernel_info *info = cw_reserve(&module->arena, sizeof *info, error);
-    if (!info)
+    cw_kernel *family = name && info ? new_kernel(module, module->first, info, error) : NULL;
+    if (!family)
         return NULL;
-    *info = (cw_kernel_info){.name = member->name,
-                             .location = member->location,
+    *info = (cw_kernel_info){.name = name,
+                             .location = members->shown->location,
                              .is_template = true,
-                             .parameter_count = member->parameter_count,
-                             .parameters = member->parameters,
+                             .parameter_count = members->shown->parameter_count,
+                             .parameters = members->shown->parameters,
                              .registers = -1,
                              .spill_bytes = -1,
                              .stack_bytes = -1,
                              .code_bytes = -1};
-    return new_kernel(module, module->first, info, error);
+    if (members->template_count == 1 && !members->kernel_count)
+        family->interface = &module->first->build->translation->templates.items[members->template_index];
+    return family;
 }
 
-static const cw_kernel_info *find_info(const cw_kernel_info *const *kernels, int count, const char *name)
+// In "sum<256, ...>", the length up to the comma. Otherwise 0.
+static int open_instance_length(const char *name)
 {
-    for (int i = 0; i < count; i++)
-        if (is_same_but_for_blanks(kernels[i]->name, name))
-            return kernels[i];
-    return NULL;
+    const char *comma = strrchr(name, ',');
+    return comma && is_same_but_for_blanks(comma, ",...>") ? (int)(comma - name) : 0;
 }
 
 static cw_kernel *resolve(cw_module *module, const char *name, cw_error **error)
 {
     const cw_build *build = module->first->build;
-    int matches = 0, index = 0;
-    CW_EACH (kernel, build->translation->kernels) {
-        if (is_same_but_for_blanks(kernel.name, name) ||
-            (kernel.requested_as && is_same_but_for_blanks(kernel.requested_as, name))) {
-            matches++;
-            index = kernel_index;
-        }
-    }
-    const cw_kernel_info *family = find_info(build->info.templates, build->info.template_count, name);
-    if (!family && matches > 1)
-        family = find_info(build->info.kernels, build->info.kernel_count, name);
-    if (family && module->options)
-        return new_family(module, family, error);
-    if (matches == 1)
-        return ready_kernel(module, (located){module->first, index}, name, NULL, error);
+    int open_length = open_instance_length(name);
+    namesakes found = find_namesakes(build, name, open_length ? strcspn(name, " <") : strlen(name));
+    if (module->options && found.shown && (found.template_count || found.kernel_count > 1))
+        return new_family(module,
+                          open_length ? cw_keep(&module->arena, error, "%.*s>", open_length, name)
+                                      : cw_keep(&module->arena, error, "%s", name),
+                          &found, error);
+    if (found.kernel_count == 1)
+        return ready_kernel(module, (located){module->first, found.kernel_index}, name, NULL, error);
     if (module->options)
         return build_kernel(module, (cw_recipe){.kernel = name}, error);
-    if (matches)
-        cw_set_error(error, CW_ERROR_ARGUMENT, "the build has %d kernels named '%s'", matches, name);
+    if (found.kernel_count)
+        cw_set_error(error, CW_ERROR_ARGUMENT, "the build has %d kernels named '%s'", found.kernel_count,
+                     name);
     refuse_name(&build->info, name, error);
     return NULL;
 }

@@ -61,7 +61,7 @@ struct cw_kernel {
     cw_image *image;
     const cw_kernel_info *info;
 
-    // A template, or a set of overloads, has only this.
+    // A template, or a set of overloads, has only this; and `interface`, if it is one template alone.
     cw_alias_list instances; // named by the kinds of their arguments
 
     const cw_kernel_interface *interface;

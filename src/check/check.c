@@ -37,14 +37,17 @@ static const char *list_kernels(cw_checker *c, bool only_templates)
 
 // Kernels that are asked for by name
 
-// `name(float *, int)` chooses as a launch with such arguments would.
+// `name(float *, int)` chooses as a launch with such arguments would. `{}` is an argument from which nothing
+// is deduced.
 static cw_function *read_launch(cw_checker *c, const cw_named *named)
 {
     cw_call call = {.at = named->at, .name = named->name, .candidates = named->found, .named = named};
     cw_expect(c, CW_TOKEN_LPAREN);
     if (cw_peek(c) != CW_TOKEN_RPAREN) {
         do
-            CW_PUSH(c->arena, call.arguments, cw_placeholder(c, named->at, cw_read_type(c)));
+            CW_PUSH(c->arena, call.arguments,
+                    cw_peek(c) == CW_TOKEN_LBRACE ? cw_read_braces(c)
+                                                  : cw_placeholder(c, named->at, cw_read_type(c)));
         while (cw_accept(c, CW_TOKEN_COMMA));
     }
     cw_expect(c, CW_TOKEN_RPAREN);
