@@ -2,3 +2,4 @@
 subdir('front')
 subdir('vendor')
 subdir('bench')
+subdir('runtime')

@@ -40,8 +40,8 @@ bool cw_plan_geometry(cw_geometry *geometry, cw_dtype dtype, int ndim, const int
                                 cw_format_shape(ndim, shape).text);
         if (__builtin_mul_overflow(stride, shape[axis] ? shape[axis] : 1, &stride))
             return cw_set_error(error, CW_ERROR_ARGUMENT,
-                                "the size of a %s array of shape %s overflows 64 bits", cw_dtype_name(dtype),
-                                cw_format_shape(ndim, shape).text);
+                                "the size of an array of %s with shape %s overflows 64 bits",
+                                cw_dtype_name(dtype), cw_format_shape(ndim, shape).text);
     }
     return true;
 }

@@ -200,8 +200,7 @@ static bool check_alike(const cw_array_info *to, const cw_array_info *from, cw_e
     if (to->dtype == from->dtype && to->ndim == from->ndim &&
         memcmp(to->shape, from->shape, sizeof(int64_t) * (size_t)to->ndim) == 0)
         return true;
-    return cw_set_error(error, CW_ERROR_ARGUMENT,
-                        "cannot copy a %s array of shape %s to a %s array of shape %s",
+    return cw_set_error(error, CW_ERROR_ARGUMENT, "cannot copy %s of shape %s to %s of shape %s",
                         cw_dtype_name(from->dtype), cw_format_shape(from->ndim, from->shape).text,
                         cw_dtype_name(to->dtype), cw_format_shape(to->ndim, to->shape).text);
 }

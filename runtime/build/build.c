@@ -232,8 +232,10 @@ static bool identify(job *j)
         .wants_assembly = recipe->options->settings[CW_SET_ASSEMBLY],
         .wants_bytes = j->uses_cache || !recipe->device,
     };
-    return cw_backend_of(j->compilation.target)->identify(&j->compilation, j->error) &&
-           (!j->uses_cache || cw_cache_key(&j->request, j->translated, &j->compilation, &j->key, j->error));
+    if (!cw_backend_of(j->compilation.target)->identify(&j->compilation, j->error))
+        return false;
+    j->request.profile.capabilities &= ~j->compilation.lacks;
+    return !j->uses_cache || cw_cache_key(&j->request, j->translated, &j->compilation, &j->key, j->error);
 }
 
 static bool is_known(const job *j, const cw_build *build)

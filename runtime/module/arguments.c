@@ -105,7 +105,7 @@ static bool pack_strided(const cw_arg *arg, const cw_type_info *type, const cw_d
     const cw_array_info *info = &arg->as.array->info;
     if (!has_whole_elements(info, type))
         return cw_set_error(error, CW_ERROR_ARGUMENT,
-                            "a %s array of shape %s does not have %" PRId64 " dimension%s of '%s'",
+                            "an array of %s with shape %s does not have %" PRId64 " dimension%s of '%s'",
                             cw_dtype_name(info->dtype), cw_format_shape(info->ndim, info->shape).text,
                             type->length, type->length == 1 ? "" : "s", type->element->name);
     for (int axis = 0; axis < type->length; axis++)

@@ -97,6 +97,7 @@ static bool compile_on(cw_device *device, cw_compilation *compilation, cw_error 
 static bool identify_on(cw_device *device, cw_compilation *compilation, cw_error **error)
 {
     compilation->binary.compiler = cw_keep(compilation->arena, error, "%s", device->info.driver);
+    compilation->lacks = ~device->profile.capabilities & CW_HAS_BRANCHED_BARRIERS;
     compilation->identity = cw_keep(compilation->arena, error, "%s", cw_opencl_state(device)->identity);
     return !*error;
 }

@@ -1,0 +1,14 @@
+cmocka = dependency('cmocka', required: false, disabler: true)
+executable(
+    'api',
+    ['arrays.c', 'builds.c', 'launches.c', 'main.c', 'sharing.c', 'threads.c'],
+    include_directories: root_include,
+    dependencies: [crosswarp_dep, cmocka, dependency('threads')],
+)
+executable(
+    'failures',
+    'failures.c',
+    include_directories: root_include,
+    dependencies: crosswarp_static_dep,
+    link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=free',
+)
