@@ -28,6 +28,7 @@ libraries = both_libraries(
     include_directories: root_include,
     dependencies: library_dependencies,
     gnu_symbol_visibility: 'hidden',
+    link_args: '-Wl,--build-id', # the cache tells builds of the library apart by it
     override_options: ['b_lundef=false'],
     version: meson.project_version(),
     soversion: 0,
@@ -67,5 +68,7 @@ custom_target(
     install_dir: get_option('mandir') / 'man1',
 )
 
-subdir('examples')
-subdir('tests')
+if not meson.is_subproject()
+    subdir('examples')
+    subdir('tests')
+endif

@@ -1,6 +1,7 @@
 #include "runtime/base/error.h"
 
 #include <errno.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -127,15 +128,28 @@ static bool set(cw_error **error, cw_status status, const char *text, const cw_d
     return false;
 }
 
+// As vasprintf, whatever the application's locale.
+static int format_plainly(char **text, const char *format, va_list arguments)
+{
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return -1;
+    locale_t previous = uselocale(plain);
+    int length = vasprintf(text, format, arguments);
+    uselocale(previous);
+    freelocale(plain);
+    return length;
+}
+
 // Sets `text`, which is for free(), from the arguments after `format`. Returns from the caller if it cannot.
-#define FORMAT_OR_RETURN(text, format, error)               \
-    do {                                                    \
-        va_list arguments;                                  \
-        va_start(arguments, format);                        \
-        int length = vasprintf(&(text), format, arguments); \
-        va_end(arguments);                                  \
-        if (length < 0)                                     \
-            return cw_set_memory_error(error);              \
+#define FORMAT_OR_RETURN(text, format, error)                    \
+    do {                                                         \
+        va_list arguments;                                       \
+        va_start(arguments, format);                             \
+        int length = format_plainly(&(text), format, arguments); \
+        va_end(arguments);                                       \
+        if (length < 0)                                          \
+            return cw_set_memory_error(error);                   \
     } while (0)
 
 bool cw_set_error(cw_error **error, cw_status status, const char *format, ...)
@@ -163,11 +177,9 @@ bool cw_set_diagnostics(cw_error **error, cw_status status, const cw_diagnostic_
 
 bool cw_set_file_error(cw_error **error, const char *verb, const char *path)
 {
-    char buffer[128];
     if (errno == ENOMEM)
         return cw_set_memory_error(error);
-    return cw_set_error(error, CW_ERROR_FILE, "cannot %s '%s': %s", verb, path,
-                        strerror_r(errno, buffer, sizeof buffer));
+    return cw_set_error(error, CW_ERROR_FILE, "cannot %s '%s': %m", verb, path);
 }
 
 bool cw_explain_error(cw_error **error, const char *format, ...)

@@ -2,10 +2,10 @@
 #include "runtime/device/device.h"
 #include "runtime/base/file.h"
 #include "runtime/build/build.h"
+#include "src/base/spelling.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { MOST_DEVICES = 256, LONGEST_NAME = 64 };
 
@@ -136,8 +136,8 @@ static cw_device *find_best_device(bool needs_gpu, cw_error **error)
 
 static cw_device *find_named_device(cw_registry *registry, const char *name, cw_error **error)
 {
-    if (strcasecmp(name, "auto") == 0 || strcasecmp(name, "gpu") == 0)
-        return find_best_device(strcasecmp(name, "gpu") == 0, error);
+    if (cw_is_same_name(name, "auto") || cw_is_same_name(name, "gpu"))
+        return find_best_device(cw_is_same_name(name, "gpu"), error);
     char target_name[LONGEST_NAME + 1] = "";
     size_t length = strcspn(name, ":");
     memcpy(target_name, name, length < LONGEST_NAME ? length : LONGEST_NAME);

@@ -75,12 +75,15 @@ static void lay_out(cw_arena *arena, void *argument)
     }
 }
 
-static bool check_needs(const cw_kernel_interface *interface, const cw_device *device, cw_error **error)
+static bool check_needs(const cw_kernel_interface *interface, const cw_module *module, cw_error **error)
 {
+    const cw_device *device = module->device;
     if (interface->refusal)
         return cw_refuse_messages(interface->refusal, 1, error);
     // Inexact division is only warned of.
-    unsigned lacking = interface->needs & ~device->info.features & ~(unsigned)CW_FEATURE_EXACT_DIVIDE;
+    unsigned absent =
+        ~device->info.features | (unsigned)cw_options_or_defaults(module->options)->settings[CW_SET_WITHOUT];
+    unsigned lacking = interface->needs & absent & ~(unsigned)CW_FEATURE_EXACT_DIVIDE;
     const char *feature = cw_feature_name(lacking & -lacking);
     return !lacking || cw_set_error_at(error, CW_ERROR_UNAVAILABLE, cw_location_of(interface->place),
                                        "kernel '%s' needs the feature '%s', which %s lacks", interface->name,
@@ -107,7 +110,7 @@ static cw_kernel *ready_kernel(cw_module *module, located where, const char *req
         if (kernel->interface == interface && kernel->entry)
             return kernel;
     cw_device *device = module->device;
-    if (!check_needs(interface, device, error))
+    if (!check_needs(interface, module, error))
         return NULL;
     int shown = 0;
     for (int i = 0; i < where.index; i++)

@@ -127,7 +127,8 @@ static void find_features(cw_device *device, const char *platform, const char *v
     const char *extensions = text_of(device, OCL_DEVICE_EXTENSIONS, error);
     uint64_t single = 0;
     OCL_QUERY(error, clGetDeviceInfo, single, state->id, OCL_DEVICE_SINGLE_FP_CONFIG);
-    if (strncmp(version, "OpenCL 1.", strlen("OpenCL 1.")) == 0 || !cw_cl.clSVMAlloc ||
+    bool is_first_version = strncmp(version, "OpenCL 1.", strlen("OpenCL 1.")) == 0;
+    if (is_first_version || !cw_cl.clSVMAlloc ||
         cw_cl.clGetDeviceInfo(state->id, OCL_DEVICE_SVM_CAPABILITIES, sizeof state->svm, &state->svm, NULL) ||
         !(state->svm & OCL_DEVICE_SVM_COARSE_GRAIN_BUFFER))
         state->svm = 0;
@@ -137,6 +138,10 @@ static void find_features(cw_device *device, const char *platform, const char *v
                                    (has_atomics ? CW_HAS_ATOMICS_64 : 0) |
                                    (single & OCL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT ? CW_HAS_EXACT_DIVIDE : 0) |
                                    (state->svm ? CW_HAS_SHARED_POINTERS : 0);
+    // A CPU's plain fence is enough, and the generated code has NVIDIA's own.
+    if (device->info.is_gpu && !has_word(extensions, "cl_nv_pragma_unroll") && !is_first_version)
+        state->fence_option =
+            strncmp(version, "OpenCL 2.", strlen("OpenCL 2.")) ? "-cl-std=CL3.0" : "-cl-std=CL2.0";
     device->profile.threads_take_turns = !device->info.is_gpu;
 
     // PoCL mistranslates a barrier that a jump can skip, and sub-group functions in a branch.

@@ -11,6 +11,7 @@ typedef struct cw_opencl_device {
     uint64_t svm; // its capabilities; 0 if shared virtual memory is not used
     uint64_t largest_buffer;
     const char *identity;
+    const char *fence_option; // selects an OpenCL C with a device-wide fence, where the device needs that
 } cw_opencl_device;
 
 static inline cw_opencl_device *cw_opencl_state(const cw_device *device)

@@ -31,3 +31,15 @@ int cw_edit_distance(const char *a, const char *b)
     }
     return distance[a_length][b_length];
 }
+
+static int lower_case(char c)
+{
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+bool cw_is_same_name(const char *a, const char *b)
+{
+    while (*a && lower_case(*a) == lower_case(*b))
+        a++, b++;
+    return *a == *b;
+}

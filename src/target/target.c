@@ -4,11 +4,11 @@
 #include "src/base/arena.h"
 #include "src/base/spelling.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
+
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 enum { MAX_NAME_LENGTH = 32 };
 enum { GENERIC, CPU, PARALLEL, GPU, CUDA, HIP, OPENCL, BUILTIN_COUNT };
@@ -83,7 +83,7 @@ const cw_target *cw_target_at(const cw_target_set *targets, int index)
 
 static bool is_called(const cw_target *target, const char *name)
 {
-    return !strcasecmp(target->name, name) || (target->alias && !strcasecmp(target->alias, name));
+    return cw_is_same_name(target->name, name) || (target->alias && cw_is_same_name(target->alias, name));
 }
 
 const cw_target *cw_find_target(const cw_target_set *targets, const char *name)
@@ -150,15 +150,13 @@ bool cw_give_reason(cw_reason *reason, const char *format, ...)
 // A name becomes part of a macro, __CW_NAME__.
 static bool is_free_name(const cw_target_set *targets, const char *name, cw_reason *reason)
 {
-    size_t length = 0;
-    while (name && (isalnum((unsigned char)name[length]) || name[length] == '_'))
-        length++;
-    if (!length || name[length] || length > MAX_NAME_LENGTH || !isalpha((unsigned char)*name))
+    size_t length = name ? strspn(name, LETTERS "0123456789_") : 0;
+    if (!length || name[length] || length > MAX_NAME_LENGTH || !strchr(LETTERS, *name))
         return cw_give_reason(reason,
                               "'%.64s' cannot name a target: use a letter and up to %d more letters, "
                               "digits or underscores",
                               name ? name : "", MAX_NAME_LENGTH - 1);
-    if (cw_find_target(targets, name) || !strcasecmp(name, "auto"))
+    if (cw_find_target(targets, name) || cw_is_same_name(name, "auto"))
         return cw_give_reason(reason, "the target name '%s' is already in use", name);
     return true;
 }

@@ -107,7 +107,7 @@ static void pointers_may_be_null_or_offset_or_in_structs(void **state UNUSED)
 static void stored_pointers_work_or_are_refused(void **state UNUSED)
 {
     if (!(cw_device_get_info(device)->features & CW_FEATURE_SHARED_POINTERS)) {
-        EXPECT_FAILURE(KERNEL("walk"), CW_ERROR_SOURCE, "next");
+        EXPECT_FAILURE(KERNEL("walk"), CW_ERROR_UNAVAILABLE, "'walk' needs the feature 'shared-pointers'");
         return;
     }
     cw_array *last = kept(cw_array_from_host(device, CW_INT64, CW_SHAPE(2), (int64_t[]){0, 40}, &error));
