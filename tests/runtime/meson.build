@@ -12,3 +12,9 @@ executable(
     dependencies: crosswarp_static_dep,
     link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=free',
 )
+executable(
+    'mutate',
+    ['fuzz_files.c', 'mutate.c'],
+    include_directories: root_include,
+    dependencies: crosswarp_static_dep,
+)

@@ -3,6 +3,7 @@ import os
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import harness
@@ -59,3 +60,11 @@ def test_opencl_is_declared_as_khronos_does():
         harness.missing("the OpenCL headers")
     subprocess.run(["cc", "-fsyntax-only", f"-I{harness.ROOT}", f"-I{harness.ROOT}/include",
                     HERE / "conformance.c"], check=True)
+
+
+def test_damaged_files_are_read_safely(work):
+    source = work.file_of("struct S { S *next; float2 v[2]; };\n__constant__ int c = 1;\n"
+                          "__global__ void k(S s, cw::array<int, 2> a) { assert(c); a(0, 0) = s.v[1].x; }")
+    harness.need_compiler("cuda")
+    harness.crosswarp("compile", source, "--target", "cuda", "--bundle", "-o", work.folder / "k.cwb")
+    run_program("mutate", "k.cwb", work.save("array", np.ones((2, 3), ">f4")), folder=work.folder)
