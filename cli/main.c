@@ -37,7 +37,7 @@ static const command commands[] = {
      "apply a function marked cw::vectorize, cw::guvectorize or cw::stencil",
      "An input is a number, a .npy file, zeros:SHAPE, ones:SHAPE, range:SHAPE or [1,2,3]. With no -o, the\n"
      "results are printed.",
-     "crosswarp apply arrays.cu norm [3,5,8] [4,12,15]\n"
+     "crosswarp apply arrays.cu norm '[3,5,8]' '[4,12,15]'\n"
      "crosswarp apply arrays.cu add range:2,3 --reduce --axis 1\n"
      "crosswarp apply arrays.cu blur range:4,4 --mode wrap -o blurred.npy"},
     {"inspect", INSPECT, command_inspect, 1, 1, "FILE [--target T]... [--json | --html OUT]",

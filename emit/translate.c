@@ -145,7 +145,7 @@ static cw_translation *translate_expansion(const cw_array_expansion *expansion)
         return NULL;
     }
     translation->arena.exhausted = &exhausted;
-    cw_restore_requested_names(expansion, translation);
+    cw_credit_array_functions(expansion, translation);
     translation->arena.exhausted = NULL;
     return translation;
 }

@@ -16,7 +16,7 @@ typedef struct application {
     cw_device *device;
     cw_array_function *function;
     flag_id method;                     // FLAG_COUNT: none
-    const cw_signature_info *signature; // the first that takes this many inputs
+    const cw_signature_info *signature; // it gives the inputs their names, and those made here their types
     int input_count, result_count;
     cw_arg *inputs;
     cw_array **results;
@@ -88,17 +88,6 @@ static bool is_indices(const application *a, int index)
     return index == 1 && (a->method == FLAG_REDUCEAT || a->method == FLAG_AT);
 }
 
-static void find_signature(application *a)
-{
-    int count = a->method == FLAG_COUNT ? a->input_count : a->method == FLAG_AT ? a->input_count - 1 : 2;
-    const cw_signature_info *signature;
-    for (int i = 0; (signature = cw_array_function_signature(a->function, i)); i++)
-        if (!a->signature && signature->input_count == count)
-            a->signature = signature;
-    if (!a->signature)
-        a->signature = cw_array_function_signature(a->function, 0);
-}
-
 // What NumPy would make of range:N, zeros:N or a list.
 static cw_dtype natural_dtype(const char *text)
 {
@@ -111,11 +100,40 @@ static cw_dtype natural_dtype(const char *text)
     return strpbrk(text, strchr(text, 'x') ? ".pn" : ".eEn") || !text[2] ? CW_FLOAT64 : CW_INT64;
 }
 
+static int parameter_of(const application *a, int index)
+{
+    return a->method == FLAG_AT && index ? index - 1 : index;
+}
+
+// Whether no list among the inputs has numbers of a higher kind than its parameter's.
+static bool holds_lists(const application *a, const cw_signature_info *signature)
+{
+    for (int i = 0; i < a->input_count; i++) {
+        const char *text = a->session->operands[2 + i];
+        cw_dtype declared = is_indices(a, i) ? CW_NO_DTYPE : signature->dtypes[parameter_of(a, i)];
+        cw_dtype natural = text[0] == '[' ? natural_dtype(text) : CW_BOOL;
+        if (declared && ((natural == CW_FLOAT64 && declared < CW_FLOAT16) ||
+                         (natural == CW_COMPLEX128 && declared < CW_COMPLEX64)))
+            return false;
+    }
+    return true;
+}
+
+static const cw_signature_info *find_signature(const application *a)
+{
+    int count = a->method == FLAG_COUNT ? a->input_count : a->method == FLAG_AT ? a->input_count - 1 : 2;
+    const cw_signature_info *signature;
+    for (int i = 0; (signature = cw_array_function_signature(a->function, i)); i++)
+        if (signature->input_count == count && holds_lists(a, signature))
+            return signature;
+    return cw_array_function_signature(a->function, 0);
+}
+
 static cw_arg read_input(application *a, int index)
 {
     session *s = a->session;
     const char *text = s->operands[2 + index];
-    int parameter = a->method == FLAG_AT && index ? index - 1 : index;
+    int parameter = parameter_of(a, index);
     bool is_declared = parameter < a->signature->input_count && !is_indices(a, index);
     const char *what = is_declared ? format_text(s, "'%s'", a->signature->names[parameter])
                                    : format_text(s, "input %d", index + 1);
@@ -141,16 +159,15 @@ static cw_arg read_input(application *a, int index)
     return input;
 }
 
-// With no outputs, the results are the inputs, which the function may have changed.
+// The inputs that the function may have changed follow its outputs.
 static void show_inputs(application *a, int count)
 {
-    a->result_count = 0;
     for (int i = 0; i < count; i++)
         if (a->inputs[i].kind == CW_ARG_ARRAY && (a->method == FLAG_AT || a->signature->is_mutable[i]))
             a->results[a->result_count++] = cw_array_retain(a->inputs[i].as.array);
 }
 
-static void compute(application *a, const cw_apply_options *options)
+static void compute(application *a, const cw_apply_options *options, int path_count)
 {
     cw_error **error = &a->session->error;
     const cw_arg *inputs = a->inputs;
@@ -168,11 +185,12 @@ static void compute(application *a, const cw_apply_options *options)
     case FLAG_AT:
         cw_apply_at(a->function, inputs[0].as.array, inputs[1].as.array,
                     a->input_count > 2 ? &inputs[2] : NULL, options, error);
+        a->result_count = 0;
         show_inputs(a, 1);
         break;
     default:
         if (cw_apply_into(a->function, a->input_count, inputs, a->result_count, a->results, options, error) &&
-            !a->result_count)
+            (!a->result_count || path_count > a->result_count))
             show_inputs(a, a->input_count);
     }
     cw_device_wait(a->device, error);
@@ -214,11 +232,11 @@ int command_apply(session *s)
     a.function = cw_module_array_function(module, s->operands[1], &s->error);
     stop_on_error(s);
 
-    find_signature(&a);
+    a.signature = find_signature(&a);
     a.inputs = allocate(s, (size_t)a.input_count, sizeof *a.inputs);
     for (int i = 0; i < a.input_count; i++)
         a.inputs[i] = read_input(&a, i);
-    compute(&a, &options);
+    compute(&a, &options, path_count);
     deliver(&a, outputs, path_count);
 
     for (int i = 0; i < a.result_count; i++)

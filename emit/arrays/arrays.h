@@ -5,9 +5,16 @@
 #include "emit/translation.h"
 #include "src/parse/syntax.h"
 
+typedef struct cw_generated_kernel {
+    const char *symbol;
+    const char *requested; // the name that it was asked for by, if that names it alone; or NULL
+    const cw_token *at;    // its function, or NULL
+    int last_line;         // in the generated text
+} cw_generated_kernel;
+
 typedef struct cw_array_expansion {
-    const cw_request *request;      // has the text as its epilogue, and the generated kernels' own names
-    CW_LIST(cw_named_text) origins; // for each of those names, the one that was asked for
+    const cw_request *request; // has the text as its epilogue, and names the kernels by their symbols
+    CW_LIST(cw_generated_kernel) kernels;
 } cw_array_expansion;
 
 // Whether the request may want generated kernels of the file with these tokens.
@@ -16,5 +23,6 @@ bool cw_wants_array_kernels(cw_unit *unit, const cw_token *tokens);
 // The result lives as long as the unit.
 cw_array_expansion cw_expand_array_functions(cw_unit *unit, cw_syntax *syntax);
 
-// Names each kernel as it was asked for. Its symbol alone would not tell it from its other variants.
-void cw_restore_requested_names(const cw_array_expansion *expansion, cw_translation *translation);
+// In the translation of the expansion's request, puts each generated kernel at its function's line, and names
+// it as it was asked for: its symbol would not tell it from its other variants.
+void cw_credit_array_functions(const cw_array_expansion *expansion, cw_translation *translation);

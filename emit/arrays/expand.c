@@ -9,6 +9,7 @@ typedef struct expander {
     cw_checker *checker;
     cw_map taken; // the file's names, and those of the kernels so far
     cw_text text;
+    int line_count;
     CW_LIST(const char *) kernels;
     cw_array_expansion expansion;
     bool has_interior, has_border;
@@ -46,12 +47,16 @@ static void add_kernels(expander *e, const cw_marked_function *marked, cw_array_
         cw_array_name whole = name;
         whole.operation = operation;
         const char *symbol = choose_symbol(e, marked, operation, is_overloaded);
-        cw_append(c->arena, &e->text, cw_write_array_kernel(c->unit, marked, &whole, symbol));
+        const char *text = cw_write_array_kernel(c->unit, marked, &whole, symbol);
+        cw_append(c->arena, &e->text, text);
+        for (; *text; text++)
+            e->line_count += *text == '\n';
         CW_PUSH(c->arena, e->kernels, symbol);
         e->has_interior |= strcmp(operation, "interior") == 0;
         e->has_border |= strcmp(operation, "border") == 0;
-        if (name.operation)
-            CW_PUSH(c->arena, e->expansion.origins, (cw_named_text){symbol, name.text});
+        CW_PUSH(c->arena, e->expansion.kernels,
+                (cw_generated_kernel){symbol, name.operation ? name.text : NULL,
+                                      marked->function ? marked->function->entity.at : NULL, e->line_count});
     }
 }
 
@@ -116,14 +121,14 @@ static const char *without_macros(cw_unit *unit, const char *text)
 {
     cw_text whole = {0};
     cw_map undefined = {0};
-    for (const cw_token *token = cw_tokenize(unit, "<generated>", text); token->kind != CW_TOKEN_END;
+    for (const cw_token *token = cw_tokenize(unit, CW_EPILOGUE_PATH, text); token->kind != CW_TOKEN_END;
          token++) {
         if (!token->name || !token->name->macro || cw_map_get(&undefined, token->name))
             continue;
         cw_map_put(&unit->arena, &undefined, token->name, token->name);
         cw_appendf(&unit->arena, &whole, "#undef %s\n", token->name->text);
     }
-    cw_append(&unit->arena, &whole, text);
+    cw_appendf(&unit->arena, &whole, "#line 1\n%s", text);
     return whole.bytes;
 }
 
@@ -149,12 +154,38 @@ cw_array_expansion cw_expand_array_functions(cw_unit *unit, cw_syntax *syntax)
     return e.expansion;
 }
 
-void cw_restore_requested_names(const cw_array_expansion *expansion, cw_translation *translation)
+// The kernel in whose text `place` lies, or NULL. Moves `place` to its function.
+static const cw_generated_kernel *credit(const cw_array_expansion *expansion, cw_arena *arena,
+                                         cw_place *place)
 {
+    if (!place->file || strcmp(place->file, CW_EPILOGUE_PATH) != 0 || !expansion->kernels.count)
+        return NULL;
+    int low = 0, high = expansion->kernels.count - 1;
+    while (low < high) {
+        int middle = (low + high) / 2;
+        if (expansion->kernels.items[middle].last_line < place->line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const cw_token *at = expansion->kernels.items[low].at;
+    *place = at ? (cw_place){cw_format(arena, "%s", at->file->path), at->line, at->column} : (cw_place){0};
+    return &expansion->kernels.items[low];
+}
+
+void cw_credit_array_functions(const cw_array_expansion *expansion, cw_translation *translation)
+{
+    cw_arena *arena = &translation->arena;
     for (int i = 0; i < translation->kernels.count; i++) {
         cw_kernel_interface *kernel = &translation->kernels.items[i];
-        CW_EACH (origin, expansion->origins)
-            if (strcmp(origin.name, kernel->name) == 0)
-                kernel->name = kernel->requested_as = cw_copy_string(&translation->arena, origin.text, strlen(origin.text));
+        const cw_generated_kernel *generated = credit(expansion, arena, &kernel->place);
+        if (generated && generated->requested)
+            kernel->name = kernel->requested_as = cw_format(arena, "%s", generated->requested);
     }
+    for (int i = 0; i < translation->lines.count; i++)
+        credit(expansion, arena, &translation->lines.items[i]);
+    for (int i = 0; i < translation->changes.count; i++)
+        credit(expansion, arena, &translation->changes.items[i].place);
+    for (int i = 0; i < translation->faults.count; i++)
+        credit(expansion, arena, &translation->faults.items[i].place);
 }

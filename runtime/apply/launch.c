@@ -196,21 +196,23 @@ static cw_launch_config threads_for(const cw_job *job)
 }
 
 // A CPU gives each block to one core, so there a few heavy threads must not share one.
-static int64_t block_budget(const cw_array_call *call, const cw_job *job, int64_t count)
+static int64_t block_budget(const cw_array_call *call, const cw_job *job, const cw_kernel *kernel,
+                            int64_t count)
 {
     int64_t budget = call->device->is_gpu || !job->is_heavy || count >= LARGE ? BLOCK_THREADS
                      : count >= 1024                                          ? 16
                                                                               : 1;
-    while (budget > call->device->max_threads)
+    while (budget > kernel->limits.max_threads)
         budget /= 4;
     return budget;
 }
 
 // Only powers of 4 occur, since an OpenCL driver may compile a kernel anew for each shape of block.
-static void choose_block(const cw_array_call *call, const cw_job *job, int64_t block[3])
+static void choose_block(const cw_array_call *call, const cw_job *job, const cw_kernel *kernel,
+                         int64_t block[3])
 {
     cw_launch_config wanted = threads_for(job);
-    int64_t count = thread_count(job), budget = block_budget(call, job, count);
+    int64_t count = thread_count(job), budget = block_budget(call, job, kernel, count);
     for (int i = 0; i < 3; i++) {
         int64_t extent = wanted.threads[i];
         block[i] = i < job->loop_ndim ? budget : 1;
@@ -269,18 +271,22 @@ void cw_run_job(cw_array_call *call, cw_job *job)
     if (!job->keeps_axes)
         simplify_axes(job);
     int64_t block[3];
-    choose_block(call, job, block);
-    launch_in_pieces(call, job, find_kernel(call, job), block);
+    cw_kernel *kernel = find_kernel(call, job);
+    choose_block(call, job, kernel, block);
+    launch_in_pieces(call, job, kernel, block);
 }
 
 void cw_run_numbered_job(cw_array_call *call, cw_job *job, int64_t count)
 {
-    int64_t block = block_budget(call, job, count), most = call->device->max_grid[0] * block;
+    if (!count)
+        return;
+    cw_kernel *kernel = find_kernel(call, job);
+    int64_t block = block_budget(call, job, kernel, count), most = call->device->max_grid[0] * block;
     most = most < MAX_THREADS ? most : MAX_THREADS;
     for (int64_t first = 0; first < count; first += most) {
         job->extras[0] = cw_arg_long_(first);
         cw_launch_config config = {.threads = {count - first < most ? count - first : most},
                                    .block = {block}};
-        launch(call, job, find_kernel(call, job), config);
+        launch(call, job, kernel, config);
     }
 }

@@ -196,7 +196,7 @@ static cw_token *preprocess(cw_preprocessor *pp, cw_header *main, const char *ep
     predefine(&out);
     cw_token end = add_file(&out, main);
     if (epilogue)
-        add_text(&out, "<generated>", epilogue);
+        add_text(&out, CW_EPILOGUE_PATH, epilogue);
     add_token(&out, &end);
     locate_expansions(&out);
     return out.tokens.items;

@@ -85,6 +85,8 @@ typedef struct cw_named_text {
     const char *name, *text;
 } cw_named_text;
 
+#define CW_EPILOGUE_PATH "<generated>"
+
 typedef struct cw_request {
     const char *path; // names the source; read unless `source` is given
     const char *source;

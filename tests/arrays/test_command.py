@@ -15,6 +15,7 @@ def apply(line, *words, device="cpu", **options):
 
 @pytest.mark.parametrize("line, printed", [
     ("mix range:2,2 -1", "[[1, 4],\n [7, 10]]"),
+    ("which [0.5] [1]", "[2]"),
     ("add [1,2] 0.5", "[1.5, 2.5]"),
     ("add range:2,3 --reduce", "15"),
     ("add range:2,3,2 --reduce --axis -1 --axis 0 --keepdims --initial 1", "[[[15],\n  [23],\n  [31]]]"),
@@ -37,6 +38,11 @@ def test_files_in_and_out(work):
     apply("survey", work.save("x", x), 1, "-o", work.folder / "above.npy", "-o", work.folder / "ends.npy")
     assert np.load(work.folder / "above.npy").tolist() == [1, 3]
     assert np.load(work.folder / "ends.npy").tolist() == [[0, 2], [3, 5]]
+
+
+def test_a_further_file_gets_an_input_that_was_written(work):
+    apply("take [5,6] 1 -o left.npy -o stock.npy", cwd=work.folder)
+    assert (np.load(work.folder / "left.npy"), np.load(work.folder / "stock.npy").tolist()) == (9, [4, 5])
 
 
 def test_a_function_with_no_output_shows_what_it_changed(work):

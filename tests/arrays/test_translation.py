@@ -83,6 +83,10 @@ def test_the_kernels_pass_in_the_simulator(work, machine):
     np.testing.assert_array_equal(result, np.concatenate([np.ravel(part) for part in expected]))
 
 
+def test_a_generated_kernel_stands_at_its_function():
+    assert "arrays.cu:20)" in harness.crosswarp("inspect", EXAMPLE, "--kernel", "blur", "--target", "cpu").stdout
+
+
 def test_the_files_macros_and_names_do_not_disturb_the_kernel(work):
     source = """[[cw::vectorize]] float count(float i, float out, float count) { return i + out + count; }
                 __global__ void count_map() {}

@@ -23,7 +23,9 @@ static void write_stencil_call(cw_kernel_writer *w, const char *indentation, boo
         const cw_kernel_operand *o = w->operands.items[parameter_index];
         const cw_type *type =
             cw_referent(w->marked->function->parameters.items[parameter_index]->entity.type);
-        const char *view = parameter.is_window ? cw_name_beside(w, o, "window") : parameter.ndim ? o->name : cw_element_value(w, o, NULL);
+        const char *view = parameter.is_window ? cw_name_beside(w, o, "window")
+                           : parameter.ndim    ? o->name
+                                               : cw_element_value(w, o, NULL);
         if (parameter.is_window)
             SAY(w, "%s%s %s = {%s, {%s}%s};\n", indentation,
                 cw_type_text(w->unit, cw_unqualified(w->unit, type)), view, o->name, cw_loop_indices(w, ", "),
