@@ -1,5 +1,8 @@
 """Evaluates many expressions over arrays of operands, in one kernel."""
 import numpy as np
+import pytest
+
+import harness
 
 C_TYPES = {"f4": "float", "f8": "double", "i4": "int", "u4": "unsigned", "i8": "long long",
            "u8": "unsigned long long", "u2": "unsigned short"}
@@ -48,3 +51,8 @@ def check_exactly(work, device, table, result, *flags, prelude="", **operands):
         complaints += complaint(expression, identical(got[expression], wanted), got[expression], wanted,
                                 operands)
     assert not complaints, "\n".join(complaints)
+
+
+# Pure arithmetic is the same C on `parallel` as on `cpu`.
+on_each_kind_of_device = pytest.mark.parametrize(
+    "device", [name for name in harness.DEVICES if name != "parallel"], indirect=True)

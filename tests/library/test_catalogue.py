@@ -1,4 +1,6 @@
 """Every declared function compiles on every target that does not refuse it, and the manual lists them all."""
+import itertools
+
 import pytest
 
 import harness
@@ -49,8 +51,9 @@ def test_vendors_compile_every_function(work, compiler, folder):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("folder", ["core", "math", "types"])
-@pytest.mark.parametrize("target", ["opencl", "cpu", "parallel"])
+@pytest.mark.parametrize("target, folder", [
+    *itertools.product(["opencl", "cpu"], ["core", "math", "types"]),
+    ("parallel", "core")])  # only its atomics and fences are its own
 def test_devices_compile_every_function(work, target, folder):
     harness.need_device(target)
     source = work.write("kernel.cu", calls_of(folder, target))

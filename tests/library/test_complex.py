@@ -4,9 +4,9 @@ import itertools
 import numpy as np
 import pytest
 
-from library.expressions import c_type, complaint, evaluate
+from library.expressions import c_type, complaint, evaluate, on_each_kind_of_device
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, on_each_kind_of_device]
 FUNCTIONS = {"exp": np.exp, "log": np.log, "log10": np.log10, "sqrt": np.sqrt, "sin": np.sin, "cos": np.cos,
              "tan": np.tan, "sinh": np.sinh, "cosh": np.cosh, "tanh": np.tanh, "asin": np.arcsin,
              "acos": np.arccos, "atan": np.arctan, "asinh": np.arcsinh, "acosh": np.arccosh,

@@ -5,9 +5,9 @@ import operator
 import numpy as np
 import pytest
 
-from library.expressions import check_exactly
+from library.expressions import check_exactly, on_each_kind_of_device
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, on_each_kind_of_device]
 
 
 def signed(value, bits=32):

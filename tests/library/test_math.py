@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from scipy import special
 
-from library.expressions import complaint, evaluate, identical
+from library.expressions import complaint, evaluate, identical, on_each_kind_of_device
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, on_each_kind_of_device]
 
 
 def wide(function):

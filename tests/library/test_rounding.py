@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from library import exact
-from library.expressions import check_exactly
+from library.expressions import check_exactly, on_each_kind_of_device
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, on_each_kind_of_device]
 FORMS = {"f4": exact.FLOAT, "f8": exact.DOUBLE}
 INTEGERS = {"int": (32, True), "uint": (32, False), "ll": (64, True), "ull": (64, False)}
 
