@@ -65,6 +65,8 @@ cw_node *cw_tag(cw_tags *tags, cw_node *pointer)
     cw_function *helper = known_helper(tags, name);
     if (!helper) {
         helper = new_helper(tags, name, name, word);
+        // Intel's compiler misses that an address escapes as an integer, but not that it does into a call.
+        helper->is_noinline = helper->entity.is_builtin = space != CW_SPACE_CONSTANT;
         if (space == CW_SPACE_PRIVATE)
             tags->private_tagger = helper;
         const cw_type *anything = cw_qualified(unit, cw_basic_type(CW_TYPE_VOID), CW_CONST | CW_VOLATILE);
