@@ -67,7 +67,7 @@ static bool find_shuffle(void *found, cw_node *node)
     const cw_entity *callee = node->kind == CW_NODE_CALL && node->function ? &node->function->entity : NULL;
     if (callee && callee->is_builtin && callee->name &&
         !strncmp(callee->name->text, "__shfl", strlen("__shfl")))
-        *(bool *)found |= node->list.count < 3 || node->list.items[2]->is_implicit;
+        *(bool *)found |= node->list.count < 3 || !node->list.items[2]->at->order;
     return node->kind != CW_NODE_FOR;
 }
 

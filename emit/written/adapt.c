@@ -27,7 +27,14 @@ static void remove_unchecked_arm(cw_writer *w, const cw_syntax *statement)
     const cw_syntax *then = statement->body, *otherwise = statement->otherwise;
     if (!then->is_checked && !then->is_unchecked)
         cw_replace(w, then->first, then->last, "{}");
-    if (otherwise && !otherwise->is_checked && !otherwise->is_unchecked)
+    if (!otherwise || otherwise->is_checked || otherwise->is_unchecked)
+        return;
+    // Outside a block, an `if` that lost its `else` could take another's.
+    while (statement->parent->otherwise == statement)
+        statement = statement->parent;
+    if (statement->parent->kind == CW_SYNTAX_BLOCK && then->kind != CW_SYNTAX_IF)
+        cw_remove_lines(w, otherwise->first - 1, otherwise->last);
+    else
         cw_replace(w, otherwise->first, otherwise->last, "{}");
 }
 
@@ -72,6 +79,9 @@ static void adapt_statement(cw_writer *w, const cw_syntax *statement, bool is_ch
         is_checked &= !statement->is_unchecked;
         if (is_checked && statement->kind == CW_SYNTAX_IF && statement->first[1].kind == CW_TOKEN_CONSTEXPR)
             remove_unchecked_arm(w, statement);
+        else if (is_checked && first == CW_TOKEN_STATIC_ASSERT && !statement->first->order &&
+                 statement->parent->kind == CW_SYNTAX_BLOCK)
+            cw_remove_lines(w, statement->first, statement->last); // the library's, and it has held
         else if (statement->kind == CW_SYNTAX_PRAGMA && w->is_hip)
             adapt_pragma_to_hip(w, statement);
         else if (first == CW_TOKEN_STRUCT || first == CW_TOKEN_CLASS || first == CW_TOKEN_UNION)
@@ -156,6 +166,9 @@ static void adapt_token_to_hip(cw_writer *w, const cw_token *token)
             cw_replace(w, token, token, "noinline");
         break;
     case CW_TOKEN_LAUNCH_BOUNDS: adapt_launch_bounds(w, token + 1); break;
+    case CW_TOKEN_NEW:
+    case CW_TOKEN_VIRTUAL: w->may_allocate = true; break;
+    case CW_TOKEN_DELETE: w->may_allocate |= token[-1].kind != CW_TOKEN_ASSIGN; break;
     case CW_TOKEN_SHARED: align_dynamic_shared(w, token); break;
     case CW_TOKEN_NAME:
         if (token->text[0] == '_' && is_cuda_only_attribute(token))

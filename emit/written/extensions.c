@@ -1,5 +1,5 @@
 // nvcc takes its host compiler's extensions, and NVRTC has no host compiler. These become standard C++, or
-// get a definition that only NVRTC reads.
+// get a definition that only the run-time compiler reads.
 #include "emit/written/writer.h"
 
 #include <string.h>
@@ -123,8 +123,29 @@ void cw_adapt_extension(cw_writer *w, const cw_token *token)
     }
 }
 
+// hiprtc has no <new>, and version 6 leaves the plain forms undefined too.
+static void print_allocation(cw_writer *w)
+{
+    cw_write(w->output,
+             "#if defined(__HIPCC_RTC__) && HIP_VERSION_MAJOR <= 6\n"
+             "inline __device__ void *operator new(size_t, void *place) noexcept { return place; }\n"
+             "inline __device__ void *operator new[](size_t, void *place) noexcept { return place; }\n"
+             "#endif\n"
+             "#if defined(__HIPCC_RTC__) && HIP_VERSION_MAJOR == 6\n"
+             "inline __device__ void *operator new(size_t size) { return malloc(size ? size : 1); }\n"
+             "inline __device__ void *operator new[](size_t size) { return malloc(size ? size : 1); }\n"
+             "inline __device__ void operator delete(void *memory) noexcept { free(memory); }\n"
+             "inline __device__ void operator delete[](void *memory) noexcept { free(memory); }\n"
+             "inline __device__ void operator delete(void *memory, size_t) noexcept { free(memory); }\n"
+             "inline __device__ void operator delete[](void *memory, size_t) noexcept { free(memory); }\n"
+             "#endif\n");
+    cw_blank_line(w->output);
+}
+
 void cw_print_missing_builtins(cw_writer *w)
 {
+    if (w->may_allocate)
+        print_allocation(w);
     if (!w->missing_builtins)
         return;
     cw_write(w->output, "#ifdef __CUDACC_RTC__\n");

@@ -214,6 +214,11 @@ static void provide_namesakes(printer *p, const cw_declaration *d)
             provide(p, other);
 }
 
+static bool specializes(const cw_declaration *d, const cw_declaration *primary)
+{
+    return d->shape.is_specialization && !primary->shape.is_specialization && d->name == primary->name;
+}
+
 static void define(printer *p, cw_declaration *d)
 {
     if (d->progress != CW_UNPRINTED)
@@ -224,10 +229,14 @@ static void define(printer *p, cw_declaration *d)
     p->waiting_classes += is_class;
     provide_namesakes(p, d);
     CW_EACH (need, d->needs)
-        provide(p, need);
+        if (!specializes(need, d))
+            provide(p, need);
     print_definition(p, d);
     p->waiting_classes -= is_class;
     d->progress = CW_PRINTED;
+    CW_EACH (need, d->needs)
+        if (specializes(need, d))
+            provide(p, need);
 }
 
 // A renamed namespace of the library's shows the vendor's members of the real one too.

@@ -62,6 +62,7 @@ typedef struct cw_writer {
 
     unsigned missing_builtins; // a bit for each row of the table in extensions.c
     bool has_designators, has_int128, has_generic_lambdas;
+    bool may_allocate; // with new or delete, which a virtual destructor also calls
     CW_LIST(cw_include) includes;
     bool includes_cccl; // some header of the toolkit's that brings libcu++ along
 

@@ -135,7 +135,9 @@ static void compile(cw_arena *arena, void *argument)
 
     table *t = job->state = CW_NEW(arena, table);
     cw_each_name_expression(job, add_to_table);
-    const char *text = compilation->translation->text;
+    // hiprtc 5 ignores the program's name.
+    const char *text =
+        cw_format(arena, "#line 1 \"" CW_GENERATED_NAME "\"\n%s", compilation->translation->text);
     if (t->count)
         text = cw_format(arena, "%s\n%sextern \"C\" { __device__ const void *" CW_HIP_TABLE "[] = {%s}; }\n",
                          text, t->constants.bytes, t->entries.bytes);

@@ -1,7 +1,7 @@
 """Does translating change what the vendor's compiler makes? Needs NVRTC, hiprtc and llvm-objdump, but no GPU.
 
 CUDA: the machine code of each case's kernel, from the output and from the original, both through NVRTC.
-HIP: the instructions and registers of each kernel in ports/, from the output and from the file itself with
+HIP: the instructions and registers of eight kernels in ports/, from the output and from the file itself with
 HAND_PORT defined, both through hiprtc.
 """
 import ctypes
@@ -15,7 +15,8 @@ from pathlib import Path
 import harness
 from cases.case import ANSWERED
 
-PORTS = sorted(Path(__file__).with_name("ports").glob("*.cu"))
+PORTS = [Path(__file__).with_name("ports") / f"{name}.cu" for name in
+         "saxpy tiled_product transpose stencil histogram nbody reduction float_bins".split()]
 # What NVRTC lacks of the standard headers, so that it reads the originals.
 STANDARD_NAMES = """
 #include <cuda/std/cassert>

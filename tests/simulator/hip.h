@@ -4,6 +4,7 @@
 #include "common.h"
 
 #define __HIPCC_RTC__
+#define HIP_VERSION_MAJOR 7 // the host has operator new
 
 static const sim::Triple &threadIdx = sim::thread_index, &blockIdx = sim::block_index;
 static const sim::Triple &blockDim = sim::block_size, &gridDim = sim::grid_size;

@@ -1,0 +1,163 @@
+"""What NVRTC and hiprtc make of the output: their gaps are filled, and their figures and errors come back."""
+import json
+import os
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import harness
+import simulator
+
+SPILLING = """
+    __global__ void light(float *y) { y[threadIdx.x] = 1; }
+    __global__ void __launch_bounds__(1024, 2) heavy(volatile float *y) {
+        float kept[160];
+        _Pragma("unroll") for (int i = 0; i < 160; i++) kept[i] = y[threadIdx.x + i];
+        _Pragma("unroll") for (int i = 0; i < 160; i++) y[threadIdx.x + i] = kept[159 - i];
+    }"""
+ALLOCATING = """
+    #include <limits>
+    struct Shape { __device__ virtual int sides() { return 0; } __device__ virtual ~Shape() {} };
+    struct Square : Shape { __device__ int sides() override { return 4; } };
+    __global__ void test(int *r) {
+        Shape *shape = r[0] ? new Shape : new (r + 8) Square;
+        r[1] = shape->sides() + isnormal(std::numeric_limits<float>::max());
+        if (r[0]) delete shape;
+    }"""
+
+
+def test_extensions_that_nvcc_takes_from_its_host_compiler(work, compiler):
+    source = """
+        #include <cmath>
+        #include <cstddef>
+        #include <type_traits>
+        struct Cell { char tag; double value; };
+        const float HALF = 0.5f;
+        const float QUARTER = HALF * HALF;
+        __device__ float floor_value = -INFINITY;
+        __device__ __signed__ int sum(int2 v) { return v.x + v.y; }
+        __global__ void test(int *r) {
+            static_assert(offsetof(Cell, value) == 8 && std::is_same<int, signed>::value && HUGE_VAL > 1e308);
+            Cell cell = {.tag = 3, .value = QUARTER};
+            __typeof__(r[0]) copy = sum((int2){20, 1});
+            const int half_warp = warpSize / 2;
+            int lanes[half_warp];
+            auto outer = [] __device__ (auto v) { return [v] { return v + 1; }(); };
+            r[0] = cell.tag + cell.value * 400 + copy + sizeof lanes + outer(1000);
+            r[1] = isnan(NAN) + (floor_value < -1e38f);
+        }"""
+    work.compile(source, compiler)
+    assert simulator.run(source, compiler, 1, 1, {"r": np.zeros(2, "i4")})["r"].tolist() == [1189, 2]
+
+
+def test_new_delete_and_virtual_calls(work, compiler):
+    work.compile(ALLOCATING, compiler)
+
+
+@pytest.mark.slow
+def test_newer_hiprtc(work):
+    library = {"CROSSWARP_HIPRTC": str(harness.need_toolchain("hip6") / "lib/libhiprtc.so.6")}
+    source = work.file_of(ALLOCATING + "__global__ void test(float *y) { *y = __shfl_xor_sync(~0u, *y, 1); }")
+    for arch in ("gfx942", "gfx1100"):
+        harness.crosswarp("compile", source, "--target", "hip", "--arch", arch, "-o", work.folder / "binary",
+                          env=library)
+
+
+def test_casts_from_floating_point_saturate_on_hip(work):
+    source = work.file_of("__global__ void test(int *r) { float big = 1e20f; *r = (int)big; }")
+    harness.need_compiler("hip")
+    harness.crosswarp("compile", source, "--target", "hip", "-o", work.folder / "test.s")
+    # Reversing the bits of -2 is how AMD's compiler spells INT_MAX.
+    assert re.search(r"v_bfrev_b32\w* v\d+, -2\b.*global_store_dword", (work.folder / "test.s").read_text(), re.S)
+
+
+def test_registers_spills_and_code_size(work, compiler):
+    harness.need_compiler(compiler)
+    report = harness.crosswarp("inspect", work.file_of(SPILLING), "--target", compiler.split(":")[0], "--json")
+    light, heavy = json.loads(report.stdout)["targets"][0]["kernels"]
+    assert 0 < light["registers"] < heavy["registers"] and 0 < light["code_bytes"] < heavy["code_bytes"]
+    assert light["spill_bytes"] == 0 < heavy["spill_bytes"] and heavy["stack_bytes"] > 0
+
+
+@pytest.mark.parametrize("target, statement", [("cuda", "*r = tex2D<int>(1);"),
+                                               ("hip", "*r = __builtin_amdgcn_no_such_thing();")])
+def test_the_vendors_error_is_shown_at_the_users_line(work, target, statement):
+    harness.need_compiler(target)
+    source = work.file_of("void host() {}\n\n\n__global__ void test(int *r)\n{\n%s\n}\n" % statement)
+    done = harness.crosswarp("compile", source, "--target", target, "-o", work.folder / "binary", status=1)
+    assert re.match(rf"{re.escape(str(source))}:6:\d+: error: .*from (NVRTC|hiprtc)", done.stderr)
+
+
+@pytest.mark.parametrize("target, arch", [("cuda", "sm_990"), ("hip", "gfx999"), ("hip", "gfx1030:xnack+")])
+def test_an_architecture_that_the_compiler_lacks(work, target, arch):
+    harness.need_compiler(target)
+    done = harness.crosswarp("compile", work.file_of(SPILLING), "--target", target, "--arch", arch, "-o",
+                             work.folder / "binary", status=1)
+    assert f"cannot compile for {arch}; it knows" in done.stderr
+
+
+def test_kernel_names_as_the_vendors_tools_spell_them(work, compiler):
+    source = """
+        namespace steps { template <class T> __device__ void twice(T *v) { *v *= 2; } }
+        __device__ void clear(int *v) { *v = 0; }
+        template <void (*Step)(int *)> __global__ void each(int *r) { Step(r); }
+        __global__ void all(int *r) { *r = 1; }"""
+    names = ["each<&(clear(int*))>", "each<&(void steps::twice<int>(int*))>", "all"]
+    binary = work.compile(source, compiler, *[word for name in names for word in ("--kernel", name)])
+    assert b"4eachIXadL_Z5clear" in binary and b"4eachIXadL_ZN5steps5twice" in binary and b"_Z3allPi" in binary
+
+
+def test_code_that_passes_through_keeps_prototypes_and_specialisations(work):
+    source = """
+        #include <cuda/barrier>
+        #include <curand_kernel.h>
+        #include <stdint.h>
+        #include <string>
+        using std::string;
+        curandState *states;
+        cudaTextureObject_t image;
+        template <int N> __device__ float taps(cudaTextureObject_t image) {
+            return tex1D<float>(image, N) + taps<N - 1>(image);
+        }
+        template <> __device__ float taps<0>(cudaTextureObject_t) { return 0; }
+        __global__ void test(curandState *, cudaTextureObject_t, int64_t *);
+        __global__ void test(curandState *states, cudaTextureObject_t image, int64_t *r) {
+            __shared__ cuda::barrier<cuda::thread_scope_block> gate;
+            init(&gate, 1);
+            *r = curand(states) + taps<3>(image);
+        }"""
+    work.compile(source, "cuda:sm_90", "--kernel", "test")
+
+
+def test_a_users_type_that_unpacks_like_a_tuple(work, compiler):
+    source = """
+        #include <tuple>
+        struct Swapped { int a, b; };
+        namespace std {
+        template <> struct tuple_size<Swapped> : integral_constant<size_t, 2> {};
+        template <size_t I> struct tuple_element<I, Swapped> { using type = int; };
+        }
+        template <size_t I> __device__ int get(const Swapped &s) { return I ? s.a : s.b; }
+        __global__ void test(int *r) { auto [x, y] = Swapped{1, 2}; *r = 10 * x + y; }"""
+    work.compile(source, compiler)
+    assert simulator.run(source, compiler, 1, 1, {"r": np.zeros(1, "i4")})["r"].tolist() == [21]
+
+
+# Debian's hiprtc and PoCL abort a process that loads both.
+@pytest.mark.slow
+def test_hiprtc_and_opencl_serve_one_process(tmp_path):
+    harness.need_compiler("hip")
+    harness.need_device("opencl")
+    program = """if True:
+        import ctypes, sys
+        cw = ctypes.CDLL(sys.argv[1])
+        cw.cw_options_new.restype = cw.cw_compile_source.restype = ctypes.c_void_p
+        options = ctypes.c_void_p(cw.cw_options_new(None))
+        for turn, target in enumerate([b"hip", b"opencl", b"hip"]):
+            cw.cw_options_set_target(options, target, None, None)
+            assert cw.cw_compile_source(None, b"__global__ void k%d() {}" % turn, options, None)"""
+    subprocess.run([sys.executable, "-c", program, harness.BUILD / "libcrosswarp.so"], check=True,
+                   env=os.environ | {"CROSSWARP_CACHE_DIR": str(tmp_path)})
