@@ -93,7 +93,11 @@ cw_variable *cw_bind_local(cw_body *body, const cw_variable *variable, const cw_
     cw_arena *arena = &body->unit->arena;
     cw_variable *plain = cw_copy(arena, variable, sizeof *variable);
     plain->entity.type = type;
-    plain->value = NULL;
+    // The passes count a loop's rounds with its integer constants.
+    const cw_node *value = variable->value;
+    bool is_number =
+        value && value->kind == CW_NODE_INTEGER && cw_is_integer(value->type) && cw_is_integer(type);
+    plain->value = is_number ? cw_copy_tree(body->unit, value) : NULL;
     plain->written_value = NULL;
     if (!plain->entity.name) {
         plain->entity.name = cw_intern_string(body->unit, variable->is_parameter ? "unused" : "unnamed");

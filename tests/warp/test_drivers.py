@@ -1,0 +1,119 @@
+"""The forms that warp code takes for particular devices: sub-groups, straightened barriers and batched rounds."""
+import numpy as np
+import pytest
+
+import simulator
+from cases.case import A, N, X
+
+ARGUMENTS = {"a": A, "x": X, "r": np.zeros(1024, "i4"), "y": np.zeros(1024, "f4"), "n": N}
+
+
+def kernel(body, helpers=""):
+    return f"""{helpers}
+__global__ void test(const int *a, const float *x, int *r, float *y, int n) {{
+    int t = threadIdx.y * blockDim.x + threadIdx.x, v = a[t];
+    {body}
+}}"""
+
+
+@pytest.fixture
+def run_and_show(work, monkeypatch):
+    """Checks a kernel against the simulator, and returns the last text that was built for the device."""
+    def run(source, device, block):
+        folder = work.folder / f"dump {block}"
+        monkeypatch.setenv("CROSSWARP_DUMP", str(folder))
+        got = work.run(source, device, "--no-cache", "--grid", 1, "--block", block, **ARGUMENTS)
+        expected = simulator.run_original(source, 1, block, ARGUMENTS)
+        for name in "ry":
+            np.testing.assert_array_equal(got[name], expected[name])
+        built = [path for path in folder.iterdir() if path.suffix in (".cl", ".c")]
+        return max(built, key=lambda path: path.stat().st_mtime_ns).read_text()
+    return run
+
+
+@pytest.mark.slow
+def test_sub_groups_serve_blocks_whose_rows_are_whole_warps(run_and_show, monkeypatch):
+    monkeypatch.setenv("CROSSWARP_CPU_SUB_GROUPS", "1")
+    source = kernel("""if (t / 32 == 1) return;
+        unsigned odd = __ballot_sync(~0u, v & 1);
+        if (v & 1) r[t] = __shfl_sync(odd, v, __ffs(odd) - 1) + __popc(odd);""")
+    native = run_and_show(source, "intel", "32,3")
+    assert "intel_reqd_sub_group_size(32)" in native and "barrier(" not in native
+    assert "sub_group" not in run_and_show(source, "intel", "12,8")
+
+
+# PoCL gives every thread the first one's flag in the portable form of these.
+@pytest.mark.slow
+@pytest.mark.parametrize("driver", ["opencl", "pocl7"])
+def test_a_flag_that_is_set_in_a_loop_of_barriers(run_and_show, driver):
+    run_and_show(kernel("""__shared__ int s[64];
+        bool is_ahead = true;
+        for (int step = blockDim.x / 2; step > 0; step /= 2) {
+            s[t] = v;
+            __syncthreads();
+            if (t >= step) is_ahead = false;
+            if (is_ahead) v += s[t + step];
+            __syncthreads();
+        }
+        if (is_ahead) r[0] += v;"""), driver, 64)
+
+
+def test_straightened_code_has_no_jump_past_a_barrier(work):
+    source = kernel("""if (n < 3) return;
+        if (n & 1) __syncthreads();
+        for (int i = 0; i < n; i++) { __syncthreads(); if (a[i] == 7) break; wait(n); }""",
+                    "__device__ void wait(int times) { while (times-- > 0) __syncthreads(); }")
+    assert "return;" in work.emit(source, "opencl")
+    text = work.emit(source, "opencl", "--without", "branched-barriers")
+    assert not any(word in text for word in ["return;", "break;", "any_in_block"])
+    assert text.count("} while (looping);") == 2
+
+
+def test_a_goto_that_cannot_be_straightened_is_left_alone(work):
+    source = kernel("again: __syncthreads(); if (--n > 0) goto again;")
+    assert work.emit(source, "opencl", "--without", "branched-barriers") == work.emit(source, "opencl")
+
+
+@pytest.mark.slow
+def test_blocks_keep_their_own_memory_in_a_function_that_is_not_inlined(work):
+    source = """__global__ void test(int *out) {
+        int v = blockIdx.x;
+        #pragma unroll 1
+        for (int i = 0; i < 100; i++) { STEP STEP STEP STEP }
+        out[blockIdx.x * 32 + threadIdx.x] = v; }"""
+    step = "-DSTEP=v = __shfl_sync(__ballot_sync(~0u, v >= 0), v, i);"
+    out = work.run(source, "opencl", step, "--grid", 2000, "--block", 32, out="zeros:64000")["out"]
+    np.testing.assert_array_equal(out, np.repeat(np.arange(2000), 32))
+
+
+ROUNDS = kernel("""float sum = x[t], peak = x[t + 200];
+    int lane = t % 32, scan = v, mixed = v;
+    for (int d = 16; d > 0; d /= 2) sum += __shfl_down_sync(~0u, sum, d);
+    if (t >= 32)
+        for (unsigned d = 1; d < 8; d <<= 1) peak = fmaxf(peak, __shfl_xor_sync(~0u, peak, d, 8));
+    auto tile = cg::tiled_partition<16>(cg::this_thread_block());
+    for (int d = 1; d < 16; d *= 2) {
+        int below = tile.shfl_up(scan, d);
+        if (tile.thread_rank() >= d) scan += below;
+    }
+    v = cg::reduce(tile, v, cg::less<int>());
+
+    // These need more than the shuffled variable and the counter, or leave early.
+    for (int d = 1; d < 4; d++) mixed += __shfl_down_sync(~0u, mixed, d) * lane;
+    for (int d = 1; d < 4; d++) mixed ^= __shfl_down_sync(~0u, mixed, d) + threadIdx.x;
+    for (int d = 1; d < 4; d++) { int above = __shfl_down_sync(~0u, mixed, d); if (d == 2) break; mixed -= above; }
+    for (int d = 1; d < 4; d++) v += __shfl_down_sync(~0u, mixed, d);
+    r[t] = scan * 1000 + v; r[128 + t] = mixed; y[t] = sum; y[128 + t] = peak;""",
+                "#include <cooperative_groups.h>\n#include <cooperative_groups/reduce.h>\n"
+                "namespace cg = cooperative_groups;")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("device", ["opencl", "cpu"])
+def test_loops_of_one_shuffle_become_one_exchange_on_a_processor(run_and_show, device):
+    text = run_and_show(ROUNDS, device, "48,2")
+    assert text.count("= shuffle_round") == 4
+
+
+def test_the_portable_form_keeps_those_loops(work):
+    assert "shuffle_round" not in work.emit(ROUNDS, "opencl")

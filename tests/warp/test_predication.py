@@ -1,0 +1,126 @@
+"""What is predicated, what is left as written, and what is refused."""
+import re
+
+import numpy as np
+import pytest
+
+HELPERS = """#include <algorithm>
+#include <cooperative_groups.h>
+struct Shape { int rows, columns; __device__ int size() const { return rows * columns; } };
+__constant__ int rounds;
+__device__ int parts(int n, int size) { return (n + size - 1) / size; }
+__device__ void wait(int times) { while (times-- > 0) __syncthreads(); }
+__device__ void store(int *to, int value) { *to = value; }
+__device__ void lock(int *mutex) { while (atomicCAS(mutex, 0, 1) != 0) {} }
+"""
+BODY_LINE = HELPERS.count("\n") + 3
+
+
+def kernel(body):
+    return f"""{HELPERS}__global__ void test(const int *in, int *out, int n, Shape shape) {{
+    __shared__ int s[64]; int t = threadIdx.x, v = in[t], i;
+    {body}
+    out[t] = v; }}"""
+
+
+def is_predicated(text):
+    return bool(re.search(r"\b(active|taken|looping|in_round|in_case|going_on)\b", text))
+
+
+@pytest.mark.parametrize("body", [
+    "if (blockIdx.x >= n) return; __syncthreads();",
+    "__syncthreads(); if (t >= n) return;",
+    "for (i = 0; i < n; i++) { __syncthreads(); if (t > i) continue; v++; }",
+    "for (i = t; i < n; i += 64) v++; for (i = 0; i < n; i++) __syncthreads();",
+    "v = parts(t, 2); wait(parts(n, 16));",
+    "for (i = 0; i < shape.size() + rounds; i++) __syncthreads();",
+    "for (i = 0; i < std::min(n, 4); i++) __syncthreads();",
+    "for (i = in[blockIdx.x]; i > 0; i--) { if (i == n) break; __syncthreads(); }",
+    "s[t] = v; __syncthreads(); if (s[0]) __syncthreads();",
+    "switch (n) { case 1: __syncthreads(); break; default: v++; }",
+    "i = 0; again: __syncthreads(); if (++i < n) goto again;",
+    "while (__syncthreads_or(v > 0)) v--;",
+    "auto block = cooperative_groups::this_thread_block(); for (i = block.size(); i; i /= 2) block.sync();",
+])
+def test_uniform_barriers_are_left_as_written(work, body):
+    text = work.emit(kernel(body), "opencl")
+    assert "barrier(" in text and not is_predicated(text[text.index("__kernel"):]) and "_masked" not in text
+
+
+@pytest.mark.parametrize("body", [
+    "if (t >= n) return; __syncthreads();",
+    "i = 0; if (t) i = 1; if (i) __syncthreads();",
+    "i = 0; t > 3 && (i = 1); if (i) __syncthreads();",
+    "for (i = 0; i < t; i++) {} if (i) __syncthreads();",
+    "for (i = 0; i < 9; i++) if (in[i] == t) break; if (i) __syncthreads();",
+    "i = 0; for (int k = 0; k < n; k++) { if (i) __syncthreads(); i = t; }",
+    "i = 0; store(&i, t); if (i) __syncthreads();",
+    "i = 0; const int *p = &i; i = t; if (*p) __syncthreads();",
+    "i = 0; int *p = &i, **q = &p; **q = t; if (i) __syncthreads();",
+    "i = 0; [&] { i = t; }(); if (i) __syncthreads();",
+    "i = 0; if (t) goto over; i = 1; over: if (i) __syncthreads();",
+    "i = 0; back: if (++i < t) goto back; if (i > 2) __syncthreads();",
+    "i = 0; switch (t) { case 1: i = 1; } if (i) __syncthreads();",
+    "i = t; switch (n) { case 0: i = 0; case 1: if (i) __syncthreads(); }",
+    "shape.rows = t; if (shape.size()) __syncthreads();",
+    "if (out[0]) __syncthreads();",
+    "if (*(const volatile int *)in) __syncthreads();",
+    "if (atomicAdd(s, 1) == 0) __syncthreads();",
+    "if (get_local_id(0)) __syncthreads();",
+    "wait(parts(t, 16));",
+])
+def test_whatever_may_differ_between_threads_is_predicated(work, body):
+    assert is_predicated(work.emit(kernel(body), "opencl"))
+
+
+def test_a_short_loop_of_shuffles_needs_no_vote(work):
+    body = "if (t < 32) for (int d = 16; d > 0; d /= 2) v += __shfl_down_sync(~0u, v, d);"
+    text = work.emit(kernel(body), "opencl")
+    assert "for (int d = 16; d > 0; d /= 2)" in text and "any_in_block" not in text
+
+
+def test_a_loop_that_no_thread_reaches_does_not_run(work, device):
+    source = """__global__ void test(int *out, unsigned long long n) {
+        if (threadIdx.x > 100)
+            for (unsigned long long i = 0; i != n; i += 2) { __syncthreads(); out[0]++; }
+        out[threadIdx.x] += 5; }"""
+    out = work.run(source, device, "--grid", 1, "--block", 4, out="zeros:4", n=1)["out"]
+    np.testing.assert_array_equal(out, [5] * 4)
+
+
+@pytest.mark.parametrize("target", ["opencl", "cpu", "hip"])
+@pytest.mark.parametrize("body, message", [
+    ("if (t < 16) { s[t] = v; __syncthreads(); } else { __syncthreads(); v = s[0]; }", "different call sites"),
+    ("if (t >= n) { wait(1); return; } wait(1);", "different call sites"),
+    ("v = t & 1 ? __shfl_sync(~0u, v, 0) : __shfl_sync(~0u, n, 1);", "different call sites"),
+    ("if (v > 0) __syncwarp(); else __syncwarp();", "different call sites"),
+    ("while (atomicCAS(out, 0, 1)) {} v++; atomicExch(out, 0);", "spins on a lock"),
+    ("if (t % 32 == 0) { do i = atomicExch(s, 1); while (i); s[0] = 0; }", "spins on a lock"),
+    ("volatile int *flag = s; if (t == 40) *flag = 1; while (!*flag) {}", "spins on a flag"),
+])
+def test_what_only_cuda_can_run_is_refused(work, body, message, target):
+    (line, text), *_ = work.refusal(kernel(body), target)
+    assert line == BODY_LINE and message in text
+    work.emit(kernel(body), "cuda")
+
+
+@pytest.mark.parametrize("body", [
+    "if (t / 32 & 1) v = __shfl_sync(~0u, v, 0); else v = __shfl_sync(~0u, v, 1);",
+    "if (t < 16) v = __shfl_sync(0xffff, v, 0); else v = __shfl_sync(0xffff0000, v, 16);",
+    "if (out[blockIdx.x]) __syncthreads(); else { v++; __syncthreads(); }",
+    "if (t == 0) { lock(out); out[1]++; atomicExch(out, 0); }",
+    "for (i = 0; atomicCAS(&s[i], 0, 1); i++) {}",
+    "do i = s[0]; while (atomicCAS(s, i, i + v) != i);",
+])
+def test_lookalikes_are_accepted(work, body):
+    assert "__kernel" in work.emit(kernel(body), "opencl")
+
+
+@pytest.mark.parametrize("body, message", [
+    ("i = 0; again: __syncthreads(); if (++i < t) goto again;", "goto"),
+    ("switch (t / 32) { case 0: do { __syncwarp(); case 1: v--; } while (v > 0); }", "case label"),
+    ("cooperative_groups::this_grid().sync();", "whole grid"),
+])
+def test_what_predication_cannot_do_is_refused(work, body, message):
+    (line, text), *_ = work.refusal(kernel(body), "opencl")
+    assert line == BODY_LINE and message in text
