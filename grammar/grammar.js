@@ -191,7 +191,7 @@ module.exports = grammar({
         function_definition: $ => lastResort($._definition),
         namespace_definition: $ => seq($._namespace, $.declaration_list),
         linkage_specification: $ => seq($._linkage, $.declaration_list),
-        access_specifier: $ => seq(choice(...ACCESS), ':'),
+        access_specifier: _ => seq(choice(...ACCESS), ':'),
         _unterminated_declaration: $ => lastResort(choice(anyState($, DECLARATION, '_definition'), ...ACCESS)),
         ...rulesOf(DECLARATION),
 
@@ -227,8 +227,8 @@ module.exports = grammar({
         case_statement: $ => prec.right(seq($._case, ':', optional($._statement))),
         default_statement: $ => prec.right(seq('default', ':', optional($._statement))),
         pragma: $ => prec.right(seq($._pragma, optional($._statement))),
-        break_statement: $ => seq('break', ';'),
-        continue_statement: $ => seq('continue', ';'),
+        break_statement: _ => seq('break', ';'),
+        continue_statement: _ => seq('continue', ';'),
         return_statement: $ => seq($._return, ';'),
         goto_statement: $ => seq($._goto, ';'),
 
@@ -241,11 +241,11 @@ module.exports = grammar({
         ),
         _unterminated_run: $ => lastResort(anyState($, STATEMENT)),
         _unterminated_jump: $ => lastResort(choice($._return, $._goto, $._case, 'break', 'continue', 'default')),
-        misplaced_keyword: $ => lastResort(
+        misplaced_keyword: _ => lastResort(
             choice('if', seq('if', 'constexpr'), 'else', 'switch', 'while', 'for', ...ACCESS)),
 
         _specifier: $ => prec.right(seq(choice(...TAKE_OPERAND), optional($._parentheses))),
-        _operator_name: $ => prec.right(seq('operator', optional('='))),
+        _operator_name: _ => prec.right(seq('operator', optional('='))),
         _parentheses: $ => seq('(', repeat($._enclosed), ')'),
         _brackets: $ => seq('[', repeat($._enclosed), ']'),
         _attributes: $ => seq('[[', repeat($._enclosed), ']', ']'),

@@ -742,7 +742,7 @@ template <class... T> cw_extents_<T...> cw_shape_(T... extents)
 
 #else
 
-CW_ARG_TYPES_(CW_ARG_MAKER_)
+CW_ARG_TYPES_(CW_ARG_MAKER_) // NOLINT(bugprone-signed-char-misuse): an int8 is a number
 
 #define CW_ARG_CHOICE_(name, type, arg_kind, arg_dtype, field) \
     type:                                                      \

@@ -172,7 +172,7 @@ static void compute(application *a, const cw_apply_options *options, int path_co
     cw_error **error = &a->session->error;
     const cw_arg *inputs = a->inputs;
     a->result_count = a->method == FLAG_COUNT ? a->signature->output_count : 1;
-    a->results = allocate(a->session, (size_t)(a->result_count + a->input_count), sizeof *a->results);
+    a->results = allocate(a->session, (size_t)a->result_count + (size_t)a->input_count, sizeof *a->results);
     switch (a->method) {
     case FLAG_REDUCE: a->results[0] = cw_reduce(a->function, inputs[0].as.array, options, error); break;
     case FLAG_ACCUMULATE:
