@@ -35,6 +35,7 @@ static void note_builtin(cw_writer *w, const char *name)
 static void adapt_name(cw_writer *w, const cw_token *token)
 {
     const char *name = token->name->text;
+    w->uses_graphs |= !strncmp(name, "cudaGraph", 9);
     if (strncmp(name, "__", 2) != 0)
         return;
     if (!strcmp(name, "__is_same_as")) {
@@ -100,6 +101,7 @@ void cw_adapt_extension(cw_writer *w, const cw_token *token)
         w->has_generic_lambdas |= opens_generic_lambda(token);
         adapt_compound_literal(w, token);
         break;
+    case CW_TOKEN_REGISTER: cw_replace(w, token, token, ""); break;
     case CW_TOKEN_DOT:
         w->has_designators |= token[-1].kind == CW_TOKEN_LBRACE || token[-1].kind == CW_TOKEN_COMMA;
         break;

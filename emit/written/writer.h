@@ -61,7 +61,7 @@ typedef struct cw_writer {
     CW_LIST(const char *) named_namespaces; // "a::b::": printed code names them, and may find them empty
 
     unsigned missing_builtins; // a bit for each row of the table in extensions.c
-    bool has_designators, has_int128, has_generic_lambdas;
+    bool has_designators, has_int128, has_generic_lambdas, uses_graphs;
     bool may_allocate; // with new or delete, which a virtual destructor also calls
     CW_LIST(cw_include) includes;
     bool includes_cccl; // some header of the toolkit's that brings libcu++ along

@@ -54,6 +54,8 @@ static void choose_includes(cw_writer *w)
     CW_EACH (d, w->reached)
         if (!w->is_hip && d->vendor_name && d->run->cuda_header)
             add_include(w, cw_intern_string(w->unit, d->run->cuda_header), NULL);
+    if (w->uses_graphs)
+        add_include(w, cw_intern_string(w->unit, "<cuda_device_runtime_api.h>"), NULL);
     CW_EACH (header, w->unit->vendor_headers)
         if (w->has_unchecked_code)
             add_include(w, cw_intern(w->unit, header->text, (size_t)header->length), header);

@@ -18,11 +18,13 @@ from cases.case import ANSWERED
 PORTS = [Path(__file__).with_name("ports") / f"{name}.cu" for name in
          "saxpy tiled_product transpose stencil histogram nbody reduction float_bins".split()]
 # What NVRTC lacks of the standard headers, so that it reads the originals.
+STANDARD_HEADERS = "assert.h float.h limits.h math.h stdint.h stdio.h string.h cfloat cmath cstdint cstdio".split()
 STANDARD_NAMES = """
 #include <cuda/std/cassert>
 #include <cuda/std/cfloat>
 #include <cuda/std/climits>
 #include <cuda/std/cstdint>
+#define INFINITY __int_as_float(0x7f800000)
 using cuda::std::int8_t; using cuda::std::int16_t; using cuda::std::int32_t; using cuda::std::int64_t;
 using cuda::std::uint8_t; using cuda::std::uint16_t; using cuda::std::uint32_t; using cuda::std::uint64_t;
 """
@@ -75,16 +77,18 @@ def kernel_code(cubin: bytes, kernel: str) -> bytes:
     return cubin[start:start + size]
 
 
-def compare_cuda() -> None:
+def compare_cuda(standard: Path) -> None:
+    for name in STANDARD_HEADERS:
+        (standard / name).write_text(STANDARD_NAMES)
     nvrtc, headers = Compiler("nvrtc", "CUBIN"), harness.need_cuda_headers()
 
     def outcome(case) -> str:
         kernel = case.launch["--kernel"]
         text, manifest = translate(case.path, "--target", "cuda", "--kernel", kernel)
-        flags = [*manifest["build_options"], f"-I{headers}", f"-I{headers}/cccl", f"-I{case.path.parent}"]
+        folders = [headers, headers / "cccl", case.path.parent, standard]
+        flags = [*manifest["build_options"], *(f"-I{folder}" for folder in folders)]
         source = case.path.read_bytes().removeprefix(b"\xef\xbb\xbf")
-        source, count = re.subn(rb"#include <(c[a-z]+|(?:std\w+|float|limits|math|assert|string)\.h)>", b"", source)
-        original = nvrtc.compile(STANDARD_NAMES.encode() * bool(count) + source, [*flags, "-default-device"], kernel)
+        original = nvrtc.compile(source, [*flags, "-default-device"], kernel)
         if not original:
             return "NVRTC cannot read the original"
         output = nvrtc.compile(text, flags, manifest["kernels"][0]["entry"])
@@ -119,6 +123,7 @@ def compare_hip(arch: str) -> None:
 
 
 if __name__ == "__main__":
-    compare_cuda()
+    with tempfile.TemporaryDirectory() as folder:
+        compare_cuda(Path(folder))
     compare_hip("gfx90a")
     compare_hip("gfx1030")

@@ -43,7 +43,7 @@ def test_extensions_that_nvcc_takes_from_its_host_compiler(work, compiler):
             static_assert(offsetof(Cell, value) == 8 && std::is_same<int, signed>::value && HUGE_VAL > 1e308);
             Cell cell = {.tag = 3, .value = QUARTER};
             __typeof__(r[0]) copy = sum((int2){20, 1});
-            const int half_warp = warpSize / 2;
+            register const int half_warp = warpSize / 2;
             int lanes[half_warp];
             auto outer = [] __device__ (auto v) { return [v] { return v + 1; }(); };
             r[0] = cell.tag + cell.value * 400 + copy + sizeof lanes + outer(1000);
@@ -127,6 +127,7 @@ def test_code_that_passes_through_keeps_prototypes_and_specialisations(work):
         __global__ void test(curandState *states, cudaTextureObject_t image, int64_t *r) {
             __shared__ cuda::barrier<cuda::thread_scope_block> gate;
             init(&gate, 1);
+            cudaGraphSetConditional(*r, 1);
             *r = curand(states) + taps<3>(image);
         }"""
     work.compile(source, "cuda:sm_90", "--kernel", "test")
