@@ -31,10 +31,10 @@ class Dimension(c.Structure):
 
 
 class Options(c.Structure):
-    _fields_ = [("out", c.c_void_p), ("queue", c.c_void_p), ("axes", c.POINTER(c.c_int)), ("axis_count", c.c_int),
-                ("keepdims", c.c_bool), ("initial", c.POINTER(Arg)), ("dimensions", c.POINTER(Dimension)),
-                ("dimension_count", c.c_int), ("mode", c.c_int), ("cval", c.POINTER(Arg)),
-                ("reserved", c.c_uint64 * 8)]
+    _fields_ = [("out", c.c_void_p), ("queue", c.c_void_p), ("axes", c.POINTER(c.c_int)),
+                ("axis_count", c.c_int), ("keepdims", c.c_bool), ("initial", c.POINTER(Arg)),
+                ("dimensions", c.POINTER(Dimension)), ("dimension_count", c.c_int), ("mode", c.c_int),
+                ("cval", c.POINTER(Arg)), ("reserved", c.c_uint64 * 8)]
 
 
 class Info(c.Structure):
@@ -73,6 +73,10 @@ def listed(kind, items):
     return (kind * len(items))(*items)
 
 
+def counted(shape):
+    return len(shape), listed(c.c_int64, shape)
+
+
 def code_of(dtype):
     return DTYPES.index(np.dtype(dtype).name)
 
@@ -88,7 +92,7 @@ class Array:
         plain("cw_array_release", None, self)
 
     def view(self, shape, strides, offset=0, dtype=None):
-        return Array(call("cw_array_view", self, code_of(dtype or self.dtype), len(shape), listed(c.c_int64, shape),
+        return Array(call("cw_array_view", self, code_of(dtype or self.dtype), *counted(shape),
                           listed(c.c_int64, strides), c.c_int64(offset)))
 
     def like(self, view, whole):
@@ -115,7 +119,7 @@ class Module:
         return Function(self, call("cw_module_array_function", self, name.encode()))
 
     def empty(self, shape, dtype):
-        return Array(call("cw_empty", self.device, code_of(dtype), len(shape), listed(c.c_int64, shape), None))
+        return Array(call("cw_empty", self.device, code_of(dtype), *counted(shape), None))
 
     def put(self, array):
         """Uploads all that a view is a view of, and returns the same view of that."""
@@ -124,7 +128,7 @@ class Module:
         whole = array = np.asarray(array)
         while isinstance(whole.base, np.ndarray):
             whole = whole.base
-        memory = call("cw_array_from_host", self.device, code_of(whole.dtype), 1, listed(c.c_int64, [whole.size]),
+        memory = call("cw_array_from_host", self.device, code_of(whole.dtype), *counted([whole.size]),
                       c.c_void_p(whole.ctypes.data))
         return Array(memory).like(array, whole)
 
@@ -162,7 +166,7 @@ class Function:
         if axis is not None:
             axes = np.atleast_1d(axis).tolist()
             options.axes, options.axis_count = listed(c.c_int, axes + [0]), len(axes)
-        options.dimensions = listed(Dimension, [Dimension(name.encode(), size) for name, size in dims.items()])
+        options.dimensions = listed(Dimension, [Dimension(key.encode(), size) for key, size in dims.items()])
         options.dimension_count = len(dims)
         options.initial, options.cval = (None if value is None else self.module.args([value])
                                          for value in (initial, cval))

@@ -13,7 +13,8 @@ def random_array(rng, shape, dtype="int32"):
     starts = rng.choice([0, 0, 1], len(shape))
     room = [shape[axis] * abs(step) + start for axis, step, start in zip(order, steps, starts)]
     whole = np.array(rng.integers(-9, 10, room), dtype)
-    view = whole[(*(slice(start, None) for start in starts), ...)][(*(slice(None, None, s) for s in steps), ...)]
+    view = whole[(*(slice(start, None) for start in starts), ...)]
+    view = view[(*(slice(None, None, step) for step in steps), ...)]
     return view.transpose(np.argsort(order))
 
 

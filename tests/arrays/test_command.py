@@ -46,7 +46,7 @@ def test_a_further_file_gets_an_input_that_was_written(work):
 
 
 def test_a_function_with_no_output_shows_what_it_changed(work):
-    source = work.write("a.cu", '[[cw::guvectorize("(n),()")]] void put(cw::array<int, 1> x, int v) { x[0] = v; }')
+    source = work.file_of('[[cw::guvectorize("(n),()")]] void put(cw::array<int, 1> x, int v) { x[0] = v; }')
     assert harness.on_device("cpu", "apply", source, "put", "[1,2]", 7).stdout == "[7, 2]\n"
 
 

@@ -10,15 +10,17 @@ import harness
 
 
 def numbers_from(name, *words):
-    done = subprocess.run([harness.BUILD / "examples/arrays" / name, harness.ROOT / f"examples/arrays/{name}.cu", *words],
-                          env={**os.environ, "CROSSWARP_DEVICE": "cpu"}, capture_output=True, text=True, timeout=120)
+    command = [harness.BUILD / "examples/arrays" / name, harness.ROOT / f"examples/arrays/{name}.cu", *words]
+    done = subprocess.run(command, env={**os.environ, "CROSSWARP_DEVICE": "cpu"}, capture_output=True,
+                          text=True, timeout=120)
     assert done.returncode == 0, done.stderr
     return np.array([re.findall(r"-?[\d.]+", line) for line in done.stdout.splitlines()], float)
 
 
 def test_distances():
-    latitude, longitude = np.radians([[30.04, -12.05, 51.51, -33.87, 35.68], [31.24, -77.04, -0.13, 151.21, 139.69]])
-    points = np.stack([np.cos(latitude) * np.cos(longitude), np.cos(latitude) * np.sin(longitude), np.sin(latitude)])
+    north = np.radians([30.04, -12.05, 51.51, -33.87, 35.68])
+    east = np.radians([31.24, -77.04, -0.13, 151.21, 139.69])
+    points = np.stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)])
     matrix = 6371 * np.arccos(np.clip(points.T @ points, -1, 1))
     np.testing.assert_allclose(numbers_from("distances"), np.column_stack([matrix, matrix.max(1)]), atol=0.6)
 
@@ -38,5 +40,6 @@ def test_heat(work):
     assert before == after == plate.sum()
     for _ in range(int(steps)):
         plate += 0.2 * ndimage.laplace(plate, mode="nearest")
-    picture = np.frombuffer((work.folder / "heat.ppm").read_bytes().removeprefix(b"P6\n320 200\n255\n"), "uint8")
-    np.testing.assert_allclose(picture, 255 * np.clip(3 * plate[..., None] - np.arange(3), 0, 1).ravel(), atol=1.01)
+    pixels = (work.folder / "heat.ppm").read_bytes().removeprefix(b"P6\n320 200\n255\n")
+    colours = 255 * np.clip(3 * plate[..., None] - np.arange(3), 0, 1)
+    np.testing.assert_allclose(np.frombuffer(pixels, "uint8"), colours.ravel(), atol=1.01)

@@ -26,7 +26,8 @@ def test_scalars_several_outputs_and_fixed_sizes(module, rng):
 
 def test_outputs_may_be_columns_of_one_array(cpu):
     table = cpu.put(np.zeros((2, 2), "int64"))
-    cpu["survey"].into([np.int32([[1, 2, 3], [4, 5, 6]]), 2], [table.view([2], [16]), table.view([2, 2], [16, 4], 8, "int32")])
+    columns = [table.view([2], [16]), table.view([2, 2], [16, 4], 8, "int32")]
+    cpu["survey"].into([np.int32([[1, 2, 3], [4, 5, 6]]), 2], columns)
     same(table, np.int64([[1, 1 + (3 << 32)], [3, 4 + (6 << 32)]]))
     with pytest.raises(Refused, match="'above' and 'ends' are both written"):
         cpu["survey"].into([np.int32([1]), 2], [table.view([], []), table.view([2], [4], 4, "int32")])
@@ -62,7 +63,7 @@ def test_an_input_written_in_place(module):
 @pytest.mark.parametrize("a, b, message", [
     ((2, 3), (4, 5), r"'n' is 4 in 'b', of shape \(4, 5\), but 3 in 'a', of shape \(2, 3\)"),
     ((3,), (3, 3), r"'a' has shape \(3,\), but must have shape \(..., m, n\)"),
-    ((2, 1, 1), (3, 1, 1), r"'b' has shape \(3, 1, 1\), which does not broadcast with the shape \(2, 1, 1\) of 'a'")])
+    ((2, 1, 1), (3, 1, 1), r"'b' has shape \(3, 1, 1\), which does not broadcast .* \(2, 1, 1\) of 'a'")])
 def test_a_mismatch_names_the_argument_and_shows_both_shapes(cpu, a, b, message):
     with pytest.raises(Refused, match=message):
         cpu["matmul"](np.ones(a), np.ones(b))

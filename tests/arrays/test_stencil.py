@@ -8,7 +8,8 @@ from arrays.layouts import random_array, same
 
 pytestmark = pytest.mark.slow
 
-PADDING = {"constant": "constant", "nearest": "edge", "reflect": "symmetric", "mirror": "reflect", "wrap": "wrap"}
+PADDING = {"constant": "constant", "nearest": "edge", "reflect": "symmetric", "mirror": "reflect",
+           "wrap": "wrap"}
 MODES = ["fill", *PADDING]
 MARGIN = 3
 
@@ -20,8 +21,9 @@ def expected(function, arrays, reach, mode, cval):
         return np.zeros(shape, arrays[0].dtype)
 
     def reader(array):
-        padded = np.pad(array, MARGIN, PADDING.get(mode, "constant"), **{"constant_values": cval} if mode == "constant" else {})
-        return lambda *offsets: padded[tuple(slice(MARGIN + o, MARGIN + o + n) for o, n in zip(offsets, shape))]
+        how = {"constant_values": cval} if mode in ("fill", "constant") else {"mode": PADDING[mode]}
+        padded = np.pad(array, MARGIN, **how)
+        return lambda *at: padded[tuple(slice(MARGIN + i, MARGIN + i + n) for i, n in zip(at, shape))]
 
     result = function(*map(reader, arrays))
     if mode == "fill":
@@ -32,7 +34,8 @@ def expected(function, arrays, reach, mode, cval):
 
 def cases(rng, ndim, count):
     for i in range(count):
-        yield tuple(rng.choice([0, 1, 1, 2, 2, 3, 4, 5, 6, 9, 20], ndim)), MODES[i % len(MODES)], int(rng.integers(9))
+        shape = tuple(rng.choice([0, 1, 1, 2, 2, 3, 4, 5, 6, 9, 20], ndim))
+        yield shape, MODES[i % len(MODES)], int(rng.integers(9))
 
 
 def test_one_dimension(module, rng):
@@ -64,7 +67,8 @@ def test_three_dimensions(module, rng):
 @pytest.mark.parametrize("mode", PADDING)
 def test_the_modes_are_scipys(cpu, rng, mode):
     x = random_array(rng, (11,), "float32")
-    same(cpu["slope"](x, mode=mode, cval=2), ndimage.correlate1d(x, [1, 0, 0, 2, -5, 0, 0], mode=mode, cval=2))
+    same(cpu["slope"](x, mode=mode, cval=2),
+         ndimage.correlate1d(x, [1, 0, 0, 2, -5, 0, 0], mode=mode, cval=2))
 
 
 def test_defaults_come_from_the_attribute(cpu, rng):

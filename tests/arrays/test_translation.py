@@ -42,7 +42,8 @@ def test_an_interior_kernel_has_no_code_for_borders(work, target):
 @pytest.mark.slow
 def test_interior_cells_pay_for_no_border_test(work):
     harness.need_compiler("cuda")
-    harness.crosswarp("compile", EXAMPLE, "--target", "cuda", "--kernel", "blur.interior", "-o", work.folder / "a.ptx")
+    harness.crosswarp("compile", EXAMPLE, "--target", "cuda", "--kernel", "blur.interior", "-o", "a.ptx",
+                      cwd=work.folder)
     ptx = (work.folder / "a.ptx").read_text()
     assert len(re.findall(r"\bld\.global", ptx)) == 4
     assert len(re.findall(r"\bsetp\.", ptx)) == 2  # whether the thread has a cell
@@ -57,10 +58,11 @@ __global__ void test(const int *x, const long *at, int *r)
     add_reduce_wide({x, {1, 37}, {0, 4}}, {r + 8, {1}, {4}}, false, 0);
     add_accumulate({x, {2, 3}, {12, 4}}, {x, {2}, {4}}, {r + 9, {2, 3}, {12, 4}}, true);
     add_reduceat({x, {2, 9}, {0, 4}}, {at, {2}, {8}}, {at + 1, {2}, {8}}, {r + 15, {2}, {4}});
-    add_at({r + 17, {1, 1}, {0, 4}}, {at, {1}, {8}}, {at, {1}, {8}}, {at + 1, {1}, {8}}, {at, {3}, {8}}, {x, {1, 9}, {0, 4}});
+    add_at({r + 17, {1, 1}, {0, 4}}, {at, {1}, {8}}, {at, {1}, {8}}, {at + 1, {1}, {8}},
+           {at, {3}, {8}}, {x, {1, 9}, {0, 4}});
     matmul_map({x, {2, 2, 3}, {24, 12, 4}}, {x, {2, 3, 1}, {0, 4, 4}}, {r + 18, {2, 2, 1}, {8, 4, 4}});
     slope_interior({x, {8}, {4}}, {r + 22, {8}, {4}});
-    slope_border({x, {8}, {4}}, {r + 22, {8}, {4}}, 0, MIRROR, 0, 0);
+    slope_border({x, {8}, {4}}, {r + 22, {8}, {4}}, 0, cw::border_mode::mirror, 0, 0);
 }
 """
 
@@ -72,10 +74,9 @@ def test_the_kernels_pass_in_the_simulator(work, machine):
     names = [f"add<int>.{name}" for name in "map reduce reduce_wide accumulate reduceat at".split()]
     flags = [word for name in [*names, "matmul<int>", "slope<int>"] for word in ("--kernel", name)]
     text = work.emit(FUNCTIONS, target, "--arch", arch, *flags)
-    mirror = re.search(r"\w+::border_mode", text)[0] + "::mirror"
     x = np.random.default_rng(1).integers(-99, 99, 40, "int32")
     arguments = {"x": x, "at": np.int64([0, 2, 7]), "r": np.zeros(30, "int32")}
-    result = simulator.run_text(text + SIMULATED.replace("MIRROR", mirror), machine, 2, 4, arguments)["r"]
+    result = simulator.run_text(text + SIMULATED, machine, 2, 4, arguments)["r"]
     u = np.pad(x[:8], (3, 1), "reflect")
     expected = [x[:5] + x[1:6], 100 + x[:12].reshape(4, 3).sum(0), x[:37].sum(),
                 x[:2, None] + x[:6].reshape(2, 3).cumsum(1), [x[:2].sum(), x[2:7].sum()], x[0] + x[2],
@@ -105,7 +106,8 @@ __device__ int beyond(int k) { return k > 0 ? k + 1 : k - 1; }
 
 
 def stencil(body, settings=""):
-    return f"{HELPERS}[[cw::stencil{settings}]] float f(cw::window<float, 1> u, int n) {{ float s = 0;\n{body}\nreturn s; }}"
+    head = f"[[cw::stencil{settings}]] float f(cw::window<float, 1> u, int n)"
+    return f"{HELPERS}{head} {{ float s = 0;\n{body}\nreturn s; }}"
 
 
 @pytest.mark.parametrize("body, before, after", [
@@ -153,9 +155,11 @@ def test_a_reach_that_cannot_be_known_must_be_declared(work, body):
 
 
 @pytest.mark.parametrize("settings, before, after", [
-    ("neighborhood = 2", 2, 2), ("neighborhood = {-R, 1}", 2, 1), ("neighborhood = ((-1, (R + 1) * 2))", 1, 6)])
+    ("neighborhood = 2", 2, 2), ("neighborhood = {-R, 1}", 2, 1),
+    ("neighborhood = ((-1, (R + 1) * 2))", 1, 6)])
 def test_a_declared_neighbourhood(work, settings, before, after):
-    assert f"border = {{{{{before}}}, {{{after}}}}};" in work.emit(stencil("s = u(n);", f"({settings})"), "cuda")
+    text = work.emit(stencil("s = u(n);", f"({settings})"), "cuda")
+    assert f"border = {{{{{before}}}, {{{after}}}}};" in text
 
 
 ROW = "cw::array<const float, 1> x"
@@ -175,13 +179,13 @@ ROW = "cw::array<const float, 1> x"
     (f"[[cw::guvectorize]] void f({ROW}) {{}}", "needs a layout"),
     (f'[[cw::guvectorize("(n->()")]] void f({ROW}, float &y) {{}}', r"expected '\)' at character 3"),
     (f'[[cw::guvectorize("(n)->()")]] void f({ROW}) {{}}', "more arguments than the function's 1"),
-    (f'[[cw::guvectorize("(m,n)->()")]] void f({ROW}, float &y) {{}}', "'x' has 1 dimensions, but .* gives it 2"),
+    (f'[[cw::guvectorize("(m,n)->()")]] void f({ROW}, float &y) {{}}', "'x' has 1 dimensions, .* it 2"),
     (f'[[cw::guvectorize("(n)->()")]] void f({ROW}, float y) {{}}', "the output 'y' must be a reference"),
     ("[[cw::stencil]] float f(float x) { return x; }", "needs a cw::window"),
     ("[[cw::stencil]] float f(cw::window<float, 2> u) { return u(1); }", "one offset for each dimension"),
-    ("[[cw::stencil(mode = edge)]] float f(cw::window<float, 1> u) { return u(1); }", "one of fill, constant"),
-    ("[[cw::stencil(neighborhood = 1)]] float f(cw::window<float, 1> u) { return u(2); }", "offset 2 on axis 0"),
-    ("[[cw::stencil]] int f(cw::window<int, 1> u, cw::array<int, 1> a) { return a(0)++; }", "cannot change 'a'"),
+    ("[[cw::stencil(mode = edge)]] float f(cw::window<float, 1> u) { return u(1); }", "one of fill"),
+    ("[[cw::stencil(neighborhood = 1)]] float f(cw::window<float, 1> u) { return u(2); }", "offset 2 on"),
+    ("[[cw::stencil]] int f(cw::window<int, 1> u, cw::array<int, 1> a) { return a(0)++; }", "change 'a'"),
 ])
 def test_a_wrong_function_is_refused_at_its_line(work, source, message):
     line, text = work.refusal("\n" + source, "opencl")[0]

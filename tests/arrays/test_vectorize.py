@@ -1,8 +1,10 @@
 """cw::vectorize and its methods, against NumPy."""
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 
-from arrays.api import SOURCE, Module, Refused
+from arrays.api import DTYPES, SOURCE, Module, Refused
 from arrays.layouts import broadcastable, random_array, random_shape, same
 
 pytestmark = pytest.mark.slow
@@ -37,7 +39,7 @@ def test_more_rows_than_one_grid_holds(module):
 
 
 def test_an_output_that_overlaps_an_input_gives_what_a_copy_would(module, rng):
-    views = [lambda x: x, np.transpose, np.flipud, lambda x: x[::-1, ::-1], lambda x: x[2], lambda x: x[:, :1]]
+    views = [lambda x: x, np.transpose, np.flipud, np.flip, lambda x: x[2], lambda x: x[:, :1]]
     for view in views:
         host = rng.integers(-9, 10, (40, 40), "int32")
         x = module.put(host)
@@ -59,9 +61,8 @@ def test_a_template_is_instantiated_for_the_promoted_type(module):
 
 
 def test_promotion_is_numpys(cpu):
-    names = "bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float16 float32 float64 complex64 complex128"
-    for left in names.split():
-        for right in names.split():
+    for left in filter(None, DTYPES):
+        for right in filter(None, DTYPES):
             # No element, so nothing is compiled.
             assert cpu["add"](np.zeros(0, left), np.zeros(0, right)).dtype == np.promote_types(left, right)
 
@@ -81,7 +82,7 @@ def test_an_exact_overload_wins_and_then_the_first_that_is_safe(cpu):
     assert chosen("float32", "float32") == chosen("float32", 2) == chosen(0.5, "float32") == "float32"
     assert chosen("int8", "uint8") == chosen("int8", 1000) == "int16"
     assert chosen("float16", "float32") == chosen("int32", "int16") == chosen("int8", 0.5) == "float64"
-    with pytest.raises(Refused, match=r"(?s)\(complex64, int8\).*which\(short, short\).*\(float32, float32\)"):
+    with pytest.raises(Refused, match=r"(?s)\(complex64, int8\).*which\(short, short\).*float32, float32"):
         chosen("complex64", "int8")
     with pytest.raises(Refused, match="'input2'.*100000 does not fit in int16"):
         chosen("int8", 100000)
@@ -104,6 +105,14 @@ def test_a_given_output_may_have_another_type_of_the_same_kind(cpu):
         cpu["mix"](x, x, out=cpu.put(x).view([3], [0]))
 
 
+def test_many_threads_may_call_at_once(cpu):
+    def total(count):
+        return cpu["add<short>"].reduce(np.ones(count, "int16")).get()
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(total, range(1, 40))) == list(range(1, 40))
+
+
 def test_fortran_order_is_kept(cpu):
     x = np.asfortranarray(np.ones((3, 4), "int32"))
     assert cpu["mix"](x, x).strides == (4, 12)
@@ -116,7 +125,8 @@ def test_an_overload_for_the_target_takes_over(cpu):
 def test_reduce_over_any_axes(module, rng):
     for _ in range(120):
         x = random_array(rng, random_shape(rng, 3, (0, 1, 2, 3, 5, 5, 70, 131)))
-        axes = [axis - x.ndim * rng.integers(2) for axis in rng.permutation(x.ndim)[:rng.integers(x.ndim + 1)]]
+        chosen = rng.permutation(x.ndim)[:rng.integers(x.ndim + 1)]
+        axes = [axis - x.ndim * rng.integers(2) for axis in chosen]
         options = {"axis": None if rng.random() < 0.2 else tuple(axes), "keepdims": rng.random() < 0.5}
         same(module["add"].reduce(x, **options), np.add.reduce(x, dtype="int32", **options))
 

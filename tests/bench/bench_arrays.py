@@ -13,7 +13,10 @@ COUNT, SIDE, ROUNDS = 10**7, 3162, 25
 SOURCE = """
 [[cw::vectorize]] float fused(float x, float y, float a, float b) { return sqrtf(x * x + y * y) * a + b; }
 [[cw::vectorize(identity = 0)]] float add(float a, float b) { return a + b; }
-[[cw::stencil]] float five(cw::window<float, 2> u) { return u(0, 0) + (u(-1, 0) + u(1, 0) + u(0, -1) + u(0, 1)) / 4; }
+[[cw::stencil]] float five(cw::window<float, 2> u)
+{
+    return u(0, 0) + (u(-1, 0) + u(1, 0) + u(0, -1) + u(0, 1)) / 4;
+}
 
 __global__ void fused_by_hand(const float *x, const float *y, float a, float b, float *out, int n)
 {
@@ -56,7 +59,8 @@ __global__ void sum_by_runs(const float *x, float *sums, int n)
 
 __global__ void five_by_hand(const float *u, float *out, int side)
 {
-    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y, i = y * side + x;
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    int i = y * side + x;
     if (x >= side || y >= side)
         return;
     bool is_inside = x > 0 && y > 0 && x < side - 1 && y < side - 1;
@@ -69,7 +73,8 @@ def fastest(module, *jobs):
     """Seconds for each job. Each must give the first one's result."""
     results = [job() for job in jobs]
     for result in results[1:]:
-        np.testing.assert_allclose(result.get() if isinstance(result, api.Array) else result, results[0].get(), rtol=1e-5)
+        values = result.get() if isinstance(result, api.Array) else result
+        np.testing.assert_allclose(values, results[0].get(), rtol=1e-5)
     best = [np.inf] * len(jobs)
     for _ in range(ROUNDS):
         for i, job in enumerate(jobs):
@@ -103,7 +108,8 @@ def measure(device):
         return their_square
 
     def report(label, times):
-        print(f"{device:10}{label:36}{times[0] * 1e3:9.2f}{min(times[1:]) * 1e3:9.2f}{times[0] / min(times[1:]):8.2f}")
+        own, other = times[0] * 1e3, min(times[1:]) * 1e3
+        print(f"{device:10}{label:36}{own:9.2f}{other:9.2f}{own / other:8.2f}")
 
     fused, add, five = module["fused"], module["add"], module["five"]
     report("vectorize / by hand", fastest(module, lambda: fused(x, y, 2.0, 1.0, out=ours), fused_by_hand))
@@ -116,7 +122,8 @@ def measure(device):
             return np.sqrt(host_x * host_x + host_y * host_y) * 2 + 1
 
         report("vectorize, new output / NumPy", fastest(module, lambda: fused(x, y, 2.0, 1.0), in_numpy))
-        report("vectorize, given output / NumPy", fastest(module, lambda: fused(x, y, 2.0, 1.0, out=ours), in_numpy))
+        report("vectorize, given output / NumPy",
+               fastest(module, lambda: fused(x, y, 2.0, 1.0, out=ours), in_numpy))
     module.close()
 
 
