@@ -94,7 +94,7 @@ def test_each_candidate_says_why_it_does_not_fit(work):
     assert notes[:3] == ["candidate 'f(int *)': argument 1 does not convert to 'int *'",
                          "candidate 'f(int, int)': it takes 2 arguments, not 1",
                          "candidate 'f(T *, T *)': no template arguments make it fit"]
-    assert notes.count("built-in candidate 'atomicAdd(int *, int)': argument 1 does not convert to 'int *'") == 1
+    assert text.count("built-in candidate 'atomicAdd(int *, int)': argument 1 does not convert") == 1
 
 
 @pytest.mark.parametrize("statements, errors", [

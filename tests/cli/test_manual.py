@@ -15,7 +15,8 @@ import pytest
 import harness
 from cli.test_usage import COMMANDS
 
-PAGES = ["README.md", "docs/array-functions.md", "docs/tutorial.md", "docs/command-line.md", "docs/inspect.md"]
+PAGES = ["README.md", "docs/array-functions.md", "docs/tutorial.md", "docs/command-line.md",
+         "docs/inspect.md"]
 SAMPLE = re.compile(r"^```(\w*)(?: file=(\S+))?\n(.*?)^```$", re.M | re.S)
 
 
