@@ -105,10 +105,10 @@ void cw_adapt_extension(cw_writer *w, const cw_token *token)
     case CW_TOKEN_DOT:
         w->has_designators |= token[-1].kind == CW_TOKEN_LBRACE || token[-1].kind == CW_TOKEN_COMMA;
         break;
-    case CW_TOKEN_DEVICE:
-    case CW_TOKEN_HOST: // a lambda in device code is device code already, and NVRTC refuses to be told so
-        if (follows_captures(token))
-            cw_replace(w, token, token, "");
+    case CW_TOKEN_RBRACKET:
+        // A lambda in device code is device code already, and NVRTC refuses to be told so.
+        for (const cw_token *next = token + 1; follows_captures(token) && is_execution_space(next); next++)
+            cw_replace(w, next, next, "");
         break;
     case CW_TOKEN_TYPEOF: note_builtin(w, "__typeof__"); // fall through
     case CW_TOKEN_ASM:

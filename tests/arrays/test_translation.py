@@ -85,7 +85,8 @@ def test_the_kernels_pass_in_the_simulator(work, machine):
 
 
 def test_a_generated_kernel_stands_at_its_function():
-    assert "arrays.cu:20)" in harness.crosswarp("inspect", EXAMPLE, "--kernel", "blur", "--target", "cpu").stdout
+    report = harness.crosswarp("inspect", EXAMPLE, "--kernel", "blur", "--target", "cpu").stdout
+    assert "arrays.cu:20)" in report
 
 
 def test_the_files_macros_and_names_do_not_disturb_the_kernel(work):
