@@ -38,9 +38,6 @@ typedef struct cw_recipe {
 } cw_recipe;
 
 bool cw_make_request(const cw_recipe *recipe, cw_request *request,
-                     cw_error **error); // it borrows from the recipe
-
-bool cw_make_request(const cw_recipe *recipe, cw_request *request,
                      cw_error **error); // it points into the recipe
 
 // With a device, sets *image, unless there is no kernel or variable to load.
