@@ -7,14 +7,13 @@
 static const char overloads[] = "__device__ float __fdividef(float a, float b) { return b ? a / b : 0; }\n";
 
 // A kernel may have overloads of its own for the target.
-static const char source[] =
-    "__device__ float gain() { return 1; }\n"
-    "[[cw::target(\"board\")]] __device__ float gain() { return BOARD_GAIN; }\n"
-    "__global__ void probe(float *y, float zero) {\n"
-    "    y[0] = warpsize;\n"
-    "    y[1] = gain();\n"
-    "    y[2] = __fdividef(1, zero);\n"
-    "}\n";
+static const char source[] = "__device__ float gain() { return 1; }\n"
+                             "[[cw::target(\"board\")]] __device__ float gain() { return BOARD_GAIN; }\n"
+                             "__global__ void probe(float *y, float zero) {\n"
+                             "    y[0] = warpsize;\n"
+                             "    y[1] = gain();\n"
+                             "    y[2] = __fdividef(1, zero);\n"
+                             "}\n";
 
 static void probe(cw_registry *registry, const char *target, cw_error **error)
 {

@@ -187,7 +187,8 @@ static bool views_dynamic_shared(const cw_node *value)
 static cw_node *declare_gap(cw_c_module *module)
 {
     cw_unit *unit = module->unit;
-    cw_variable *gap = cw_new_variable(unit, NULL, "gap", cw_array_of(unit, cw_basic_type(CW_TYPE_CHAR), GAP_BYTES));
+    cw_variable *gap =
+        cw_new_variable(unit, NULL, "gap", cw_array_of(unit, cw_basic_type(CW_TYPE_CHAR), GAP_BYTES));
     cw_map_put(&unit->arena, &module->attributes, gap, "__attribute__((used)) static _Thread_local");
     return cw_new_declare(unit, gap, NULL);
 }

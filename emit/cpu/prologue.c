@@ -23,18 +23,23 @@ static const char thread_loops_text[] =
 
 static const char runs_text[] =
     "// A run is a row of threads, or a part of one. Its head speaks for its first thread: it ends the run\n"
-    "// before an index wraps, and picks the threads whose index passes a test. So its loop can be vectorised.\n"
+    "// before an index wraps, and picks the threads whose index passes a test. So its loop can be "
+    "vectorised.\n"
     "#define FOR_EACH_RUN \\\n"
     "    FOR_EACH_ROW for (unsigned short cw_start = 0, cw_length, cw_from, cw_to; \\\n"
-    "        threadIdx.x = cw_start, cw_from = 0, (cw_to = cw_length = blockDim.x - cw_start); cw_start += cw_length)\n"
-    "#define FOR_EACH_STEP for (int cw_x = cw_start + cw_from; threadIdx.x = cw_x, cw_x < cw_start + cw_to; cw_x++)\n"
+    "        threadIdx.x = cw_start, cw_from = 0, (cw_to = cw_length = blockDim.x - cw_start); cw_start += "
+    "cw_length)\n"
+    "#define FOR_EACH_STEP for (int cw_x = cw_start + cw_from; threadIdx.x = cw_x, cw_x < cw_start + cw_to; "
+    "cw_x++)\n"
     "#define STEP (cw_x - cw_start)\n"
     "#define CW_MIN(a, b) ((a) < (b) ? (a) : (b))\n"
     "#define CW_MAX(a, b) ((a) > (b) ? (a) : (b))\n"
     "#define CW_WIDE(a) ((unsigned long long)(a))\n"
-    "#define CW_COUNT(i, op, n, extra) ((i) op (n) ? (int)CW_MIN(CW_WIDE(n) - CW_WIDE(i), cw_length) + extra : 0)\n"
+    "#define CW_COUNT(i, op, n, extra) ((i) op (n) ? (int)CW_MIN(CW_WIDE(n) - CW_WIDE(i), cw_length) + extra "
+    ": 0)\n"
     "#define END_BEFORE_WRAP(i) \\\n"
-    "    (cw_length = CW_MIN(cw_length, 0x80000000u - ((i) & 0x7fffffff)), cw_to = CW_MIN(cw_to, cw_length))\n"
+    "    (cw_length = CW_MIN(cw_length, 0x80000000u - ((i) & 0x7fffffff)), cw_to = CW_MIN(cw_to, "
+    "cw_length))\n"
     "#define ONLY_BELOW(i, n) (cw_to = CW_MIN(cw_to, CW_COUNT(i, <, n, 0)))\n"
     "#define ONLY_UP_TO(i, n) (cw_to = CW_MIN(cw_to, CW_COUNT(i, <=, n, 1)))\n"
     "#define ONLY_FROM(i, n) (cw_from = CW_MAX(cw_from, CW_COUNT(i, <, n, 0)))\n"
@@ -117,7 +122,10 @@ const cw_type *cw_define_thread_loops(cw_c_module *module)
 void cw_define_runs(cw_c_module *module, bool has_stride_loop)
 {
     if (add_once(module, runs_text))
-        reserve(module, (const char *[]){"FOR_EACH_RUN", "FOR_EACH_STEP", "END_BEFORE_WRAP", "ONLY_BELOW", "ONLY_UP_TO", "ONLY_FROM", "ONLY_ABOVE", "ONLY_AT", "CW_MIN", "CW_MAX", "CW_COUNT", "cw_start", "cw_length", "cw_from", "cw_to", "CW_WIDE", NULL});
+        reserve(module,
+                (const char *[]){"FOR_EACH_RUN", "FOR_EACH_STEP", "END_BEFORE_WRAP", "ONLY_BELOW",
+                                 "ONLY_UP_TO", "ONLY_FROM", "ONLY_ABOVE", "ONLY_AT", "CW_MIN", "CW_MAX",
+                                 "CW_COUNT", "cw_start", "cw_length", "cw_from", "cw_to", "CW_WIDE", NULL});
     if (has_stride_loop && add_once(module, stride_loops_text))
         reserve(module, (const char *[]){"ALONE_IF_BEYOND", "ANY_BELOW", NULL});
 }
@@ -145,6 +153,6 @@ void cw_define_watcher(cw_c_module *module)
 {
     cw_c_include(module, "<string.h>");
     add_once(module, watcher_text);
-    reserve(module,
-            (const char *[]){CW_WATCHER_SYMBOL, "cw_watcher", "cw_enter", "cw_watch", "cw_checked", "cw_divisor", NULL});
+    reserve(module, (const char *[]){CW_WATCHER_SYMBOL, "cw_watcher", "cw_enter", "cw_watch", "cw_checked",
+                                     "cw_divisor", NULL});
 }

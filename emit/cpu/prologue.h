@@ -6,9 +6,9 @@
 // A variable that the prologue declares or names, and that is printed by exactly this name.
 cw_variable *cw_new_fixed_variable(cw_c_module *module, const char *name, const cw_type *type);
 
-const cw_type *cw_define_thread_loops(cw_c_module *module); // FOR_EACH_THREAD and THREAD; returns cw_dim3
+const cw_type *cw_define_thread_loops(cw_c_module *module);     // FOR_EACH_THREAD and THREAD; returns cw_dim3
 void cw_define_runs(cw_c_module *module, bool has_stride_loop); // FOR_EACH_RUN and its kin
-void cw_define_block_loops(cw_c_module *module);            // FOR_EACH_BLOCK and BLOCK
+void cw_define_block_loops(cw_c_module *module);                // FOR_EACH_BLOCK and BLOCK
 void cw_define_dynamic_shared(cw_c_module *module, cw_variable *pointer); // makes `pointer` stand for it
 void cw_define_watcher(cw_c_module *module);                              // cw_checked and cw_watch
 

@@ -30,7 +30,7 @@ typedef struct splitter {
     CW_LIST(absence) absences; // of the threads that are on their way to a target
     cw_variable_list flags;
     int round, round_count, label_count; // see the block's `rounds`
-    cw_map gotos; // labels that a goto still names
+    cw_map gotos;                        // labels that a goto still names
 } splitter;
 
 // The statements that one block's list becomes.

@@ -33,7 +33,7 @@ typedef struct runner {
     cw_unit *unit;
     cw_variable *step;
     cw_map locals;
-    cw_node_list head; // what precedes the loop over a run's threads
+    cw_node_list head;    // what precedes the loop over a run's threads
     cw_node_list unnamed; // its declarations of values that no variable of the source holds
     bool has_long_loop, has_stride_loop;
     const cw_variable *counter; // of the stride loop that the run goes through, once the head is complete
@@ -152,8 +152,9 @@ static bool is_same(const cw_node *a, const cw_node *b)
 {
     if (!a || !b)
         return a == b;
-    return a->kind == b->kind && a->op == b->op && a->type->kind == b->type->kind && a->integer == b->integer &&
-           a->variable == b->variable && is_same(a->left, b->left) && is_same(a->right, b->right);
+    return a->kind == b->kind && a->op == b->op && a->type->kind == b->type->kind &&
+           a->integer == b->integer && a->variable == b->variable && is_same(a->left, b->left) &&
+           is_same(a->right, b->right);
 }
 
 static cw_node *first_of(runner *r, const cw_node *node);
@@ -312,8 +313,8 @@ static bool step_indices(void *state, cw_node *node)
     runner *r = state;
     if (local_of(r, node))
         return false;
-    bool adds_to_pointer = node->kind == CW_NODE_INDEX ||
-                           (node->kind == CW_NODE_BINARY && node->type->kind == CW_TYPE_POINTER);
+    bool adds_to_pointer =
+        node->kind == CW_NODE_INDEX || (node->kind == CW_NODE_BINARY && node->type->kind == CW_TYPE_POINTER);
     if (adds_to_pointer && may_wrap(r, node->right))
         node->right = stepped(r, cw_basic_type(CW_TYPE_LONG), node->right);
     else if (is_unwrapping_cast(r, node))
@@ -385,10 +386,10 @@ typedef struct exit_search {
 static bool find_exit(void *state, cw_node *node)
 {
     exit_search *search = state;
-    search->is_found |= node->kind == CW_NODE_RETURN || node->kind == CW_NODE_GOTO ||
-                        node->kind == CW_NODE_LABEL || node->kind == CW_NODE_CASE ||
-                        (node->kind == CW_NODE_BREAK &&
-                         cw_map_get(&search->block->targets, node) == search->loop);
+    search->is_found |=
+        node->kind == CW_NODE_RETURN || node->kind == CW_NODE_GOTO || node->kind == CW_NODE_LABEL ||
+        node->kind == CW_NODE_CASE ||
+        (node->kind == CW_NODE_BREAK && cw_map_get(&search->block->targets, node) == search->loop);
     return !node->type;
 }
 
@@ -427,7 +428,8 @@ static bool take_stride_loop(runner *r, cw_node *region)
 
     cw_variable *counter = loop->start->variable;
     const cw_type *type = counter->entity.type;
-    local *rising = cw_copy(&unit->arena, &(local){.declaration = loop->start, .trend = RISES}, sizeof(local));
+    local *rising =
+        cw_copy(&unit->arena, &(local){.declaration = loop->start, .trend = RISES}, sizeof(local));
     cw_map_put(&unit->arena, &r->locals, counter, rising);
     cw_node *first = unwrapped(r, cw_new_use(unit, loop->at, counter));
     cw_node *bound = first_of(r, loop->condition->right), *stride = first_of(r, loop->step->right);

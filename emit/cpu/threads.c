@@ -88,7 +88,7 @@ static void make_block_function(cw_block block, cw_c_kernel *kernel)
     cw_rewrite(unit, block.function->body, drop_empty_blocks, NULL);
     CW_EACH (region, block.regions)
         cw_map_put(&unit->arena, &module->heads, region,
- cw_make_runs(&block, region) ? "FOR_EACH_RUN" : "FOR_EACH_THREAD");
+                   cw_make_runs(&block, region) ? "FOR_EACH_RUN" : "FOR_EACH_THREAD");
     if (unit->request->checks_bounds)
         cw_watch_shared_variables(module, block.function);
 }

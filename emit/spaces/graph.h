@@ -41,7 +41,7 @@ typedef struct cw_graph {
     CW_LIST(cw_gate) gates;
     CW_LIST(cw_pointer_load) loads;
     CW_LIST(int) entries; // the slots of kernel parameters and casts that first show memory to hold pointers
-    cw_map terms; // from nodes and variables
+    cw_map terms;         // from nodes and variables
     cw_term result;
 } cw_graph;
 

@@ -8,7 +8,7 @@ typedef struct cw_instance {
     cw_spaces *values;            // for each slot
     struct cw_instance **callees; // for each of the graph's calls
     const cw_token *global_load;  // where it, or what it calls, reads a pointer from global memory
-    bool sees_global_pointers; // it, or what it calls, has an entry that may be global
+    bool sees_global_pointers;    // it, or what it calls, has an entry that may be global
     cw_function *function;        // the copy that it becomes
 } cw_instance;
 

@@ -109,7 +109,8 @@ static void describe_type(cw_unit *unit, cw_text *text, const cw_type *type, boo
 }
 
 // Loads and stores of one type share a helper, whatever their mixes of spaces.
-static const char *describe(cw_unit *unit, const cw_node *operation, cw_node_list arguments, int position, const cw_type *target)
+static const char *describe(cw_unit *unit, const cw_node *operation, cw_node_list arguments, int position,
+                            const cw_type *target)
 {
     cw_text text = {0};
     cw_appendf(&unit->arena, &text, "%d %d %d %d %p", operation->kind, operation->op, operation->is_postfix,

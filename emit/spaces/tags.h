@@ -9,9 +9,9 @@
 
 typedef struct cw_tags {
     cw_unit *unit;
-    cw_map helpers;         // from interned descriptions
-    cw_map served;          // from dispatchers to the spaces that they have a case for
-    cw_function_list fresh; // dispatchers whose bodies still hold mixed pointers
+    cw_map helpers;              // from interned descriptions
+    cw_map served;               // from dispatchers to the spaces that they have a case for
+    cw_function_list fresh;      // dispatchers whose bodies still hold mixed pointers
     cw_function *private_tagger; // or NULL
 } cw_tags;
 

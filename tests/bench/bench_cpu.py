@@ -1,4 +1,4 @@
-"""Compares the `parallel` target with the first OpenCL device, and its saxpy with a hand-written OpenMP loop."""
+"""Compares `parallel` with the first OpenCL device, and its saxpy with a hand-written OpenMP loop."""
 import math
 import subprocess
 from pathlib import Path
@@ -13,7 +13,7 @@ def measure():
     seconds, sums = {}, {}
     command = [harness.BUILD / "tests/bench/cpu", Path(__file__).with_name("cpu_kernels.cu")]
     for _ in range(RUNS):
-        for line in subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines():
+        for line in subprocess.check_output(command, text=True).splitlines():
             kernel, contestant, time, total = line.split()
             assert math.isclose(sums.setdefault(kernel, float(total)), float(total), rel_tol=1e-5), line
             seconds[kernel, contestant] = min(float(time), seconds.get((kernel, contestant), math.inf))

@@ -46,7 +46,8 @@ def test_a_c_program_calls_the_kernel_as_a_plain_function(work, target):
 @pytest.mark.slow
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 def test_the_output_is_standard_c11(work, compiler):
-    files = [work.write(f"{case.path.stem}.c", work.emit(case.path, "cpu", "--kernel", case.launch["--kernel"]))
+    files = [work.write(f"{case.path.stem}.c",
+                        work.emit(case.path, "cpu", "--kernel", case.launch["--kernel"]))
              for case in ANSWERED]
     done = subprocess.run([harness.need_program(compiler), *STRICT[:-1], "-fsyntax-only", *files],
                           capture_output=True, text=True)
@@ -98,7 +99,8 @@ def test_barriers_that_double_forty_times_are_refused(work):
 
 
 def run_reduction(work, status=0, **env):
-    return harness.crosswarp("run", work.file_of(REDUCTION), "--device", "cpu", "--no-cache", *LAUNCH, "a=ones:3200",
+    return harness.crosswarp("run", work.file_of(REDUCTION), "--device", "cpu", "--no-cache", *LAUNCH,
+                             "a=ones:3200",
                              "r=zeros:1", "--print", "r", env=env, status=status)
 
 
@@ -121,6 +123,7 @@ def test_clang_builds_kernels_too(work):
 
 
 def test_auto_falls_back_to_the_cpu(work):
-    done = harness.crosswarp("run", work.file_of(REDUCTION), *LAUNCH, f"a={work.save('a', np.full(3200, 2, 'i4'))}",
+    done = harness.crosswarp("run", work.file_of(REDUCTION), *LAUNCH,
+                             f"a={work.save('a', np.full(3200, 2, 'i4'))}",
                              "r=zeros:1", "--print", "r", env={"OCL_ICD_VENDORS": str(work.folder / "none")})
     assert "6400" in done.stdout

@@ -36,9 +36,11 @@ RUN = ["--debug", "--grid", 2, "--block", 4, "--shared", 16, "r=zeros:4", "nothi
     (8, "outside 'r', at byte 16 of its 16"), (9, "outside 'tile', at byte 16 of its 16"),
     (10, "outside 'dynamic', at byte 16 of its 16"), (11, "outside 'own', at byte -4 of its 16"),
     (12, "outside 'table'"), (13, "outside 'r'"), (14, "through a null pointer"), (2, "outside 'other'"),
-    (3, "outside 'r'"), (17, "division by zero"), (19, "outside 'other'"), (20, "outside 'tile', at byte -16")])
+    (3, "outside 'r'"), (17, "division by zero"), (19, "outside 'other'"),
+    (20, "outside 'tile', at byte -16")])
 def test_a_stray_access_is_reported_with_its_line_block_and_thread(work, line, what):
-    done = harness.crosswarp("run", work.file_of(SOURCE), "--device", "cpu", *RUN, f"mistake={line}", status=1)
+    done = harness.crosswarp("run", work.file_of(SOURCE), "--device", "cpu", *RUN, f"mistake={line}",
+                             status=1)
     [(reported, message)] = harness.errors_of(done.stderr)
     assert reported == line and what in message and "block (1, 0, 0), thread (3, 0, 0)" in message
 
@@ -50,7 +52,9 @@ def test_right_kernels_pass_the_checks(work, case):
 
 @pytest.mark.slow
 def test_gdb_steps_through_the_kernels_lines(work):
-    commands = ["set breakpoint pending on", "break kernel.cu:9 if threadIdx.x == 2", "run", "print t", "next"]
-    gdb = [harness.need_program("gdb"), "-nx", "-batch", *[word for text in commands for word in ("-ex", text)]]
-    done = harness.attempt("run", work.file_of(SOURCE), "--device", "cpu", *RUN, "mistake=0", prefix=[*gdb, "--args"])
+    commands = ["set breakpoint pending on", "break kernel.cu:9 if threadIdx.x == 2", "run", "print t",
+                "next"]
+    gdb = [harness.need_program("gdb"), "-nx", "-batch", *[f"--eval-command={text}" for text in commands]]
+    done = harness.attempt("run", work.file_of(SOURCE), "--device", "cpu", *RUN, "mistake=0",
+                           prefix=[*gdb, "--args"])
     assert re.search(r"^9\s+tile\[t / 2\].*^\$1 = 2$.*^10\s+dynamic\[", done.stdout, re.M | re.S), done.stdout

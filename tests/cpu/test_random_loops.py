@@ -29,7 +29,8 @@ __device__ unsigned exchange(unsigned *s, unsigned value, unsigned by) {
 __device__ void bump(unsigned *s, unsigned &value) { value += exchange(s, value, 1); }
 """
 # Near each point at which an index wraps.
-BASES = ["0u", "blockIdx.x * blockDim.x", "-3u", "0x7ffffffdu", "edge", "threadIdx.y * 2", "(size_t)edge", "-4L"]
+BASES = ["0u", "blockIdx.x * blockDim.x", "-3u", "0x7ffffffdu", "edge", "threadIdx.y * 2", "(size_t)edge",
+         "-4L"]
 INDEX_TYPES = ["int", "unsigned", "long", "size_t"]
 ORDERS = ["<", "<=", ">", ">=", "==", "!="]
 
@@ -47,7 +48,8 @@ class Program:
         return f"{stem}{self.names}"
 
     def value(self, variables):
-        return f"({self.one(variables)} {self.one('+-*^')} {self.one([*variables, 'threadIdx.x', '7u', 'level'])})"
+        others = [*variables, "threadIdx.x", "7u", "level"]
+        return f"({self.one(variables)} {self.one('+-*^')} {self.one(others)})"
 
     def guarded(self):
         """Tests of an index, in a stretch of their own between barriers."""
@@ -57,9 +59,11 @@ class Program:
         for _ in range(self.random.randint(1, 3)):
             bound = f"({self.one(INDEX_TYPES)})({self.one([base, base, '0'])} + {self.random.randrange(7)})"
             sides = self.random.sample([self.one([name, name, f"({index})", f"{name} + 1u"]), bound], 2)
-            tests.append(self.one([f"{sides[0]} {self.one(ORDERS)} {sides[1]}"] * 5 + ["threadIdx.y != 1", "a[RANK] > 0"]))
+            comparison = f"{sides[0]} {self.one(ORDERS)} {sides[1]}"
+            tests.append(self.one([comparison] * 5 + ["threadIdx.y != 1", "a[RANK] > 0"]))
         body = f"note(r, {name}); note(r, (long)({index})); note(r, a[(unsigned)({index} - ({base}) + 2)]);"
-        return f"__syncthreads(); {{ {kind} {name} = {index}; if ({' && '.join(tests)}) {{ {body} }} __syncthreads(); }}"
+        work = f"{kind} {name} = {index}; if ({' && '.join(tests)}) {{ {body} }}"
+        return f"__syncthreads(); {{ {work} __syncthreads(); }}"
 
     def stride_loop(self, variables):
         name, kind = self.name("i"), self.one(INDEX_TYPES)
@@ -72,9 +76,11 @@ class Program:
     def collective(self, variables, depth, in_loop):
         name = self.name("k")
         inner, looped = self.block(variables, depth - 1, in_loop), self.block(variables, depth - 1, True)
-        test = self.one(["n > 3", "level & 1", "blockIdx.x == 1", "a[5] > 0", "__syncthreads_or(v0 % 7 == 0)"])
+        test = self.one(["n > 3", "level & 1", "blockIdx.x == 1", "a[5] > 0",
+                         "__syncthreads_or(v0 % 7 == 0)"])
         return self.one([
-            f"if ({test}) {inner}", f"if ({test}) {inner} else {self.block(variables, depth - 1, in_loop)}", inner,
+            f"if ({test}) {inner}", f"if ({test}) {inner} else {self.block(variables, depth - 1, in_loop)}",
+            inner,
             f"for (int {name} = 0; {name} < 3; {name}++) {looped}",
             f"{{ int {name} = a[1] & 3; while ({name}-- > 0) {looped} }}",
             f"{{ int {name} = 0; do {looped} while (++{name} < (a[2] & 3)); }}",
@@ -126,7 +132,9 @@ __global__ void test(const int *a, unsigned *r, int n, unsigned edge) {{
 def test_the_cpu_agrees_with_the_simulator(work, seed):
     program = Program(seed)
     source, block = program.text(), program.one(["37", "6,3", "5,2,2"])
-    arguments = {"a": np.random.default_rng(seed).integers(-50, 51, 64, "i4"), "r": np.zeros(256, "u4"), "n": 41,
+    arguments = {"a": np.random.default_rng(seed).integers(-50, 51, 64, "i4"), "r": np.zeros(256, "u4"),
+                 "n": 41,
                  "edge": np.uint32(program.one([2**31 - 2, 2**32 - 3, 1]))}
     expected = simulator.run_original(source, 2, block, arguments)["r"]
-    assert work.run(source, "parallel", "--grid", 2, "--block", block, **arguments)["r"].tolist() == expected.tolist()
+    result = work.run(source, "parallel", "--grid", 2, "--block", block, **arguments)["r"]
+    assert result.tolist() == expected.tolist()

@@ -1,4 +1,4 @@
-"""The loops that are shaped for a vectoriser keep CUDA's values where an index wraps, and do get vectorised."""
+"""Loops over runs of threads keep CUDA's values where an index wraps, and do get vectorised."""
 import re
 import subprocess
 
@@ -32,10 +32,12 @@ def test_a_stride_loop_whose_counter_wraps(work):
     "int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) y[i] += x[i];",
     "unsigned i = blockIdx.x * blockDim.x + threadIdx.x; if (i >= n) return; y[i] = x[i] + x[i + 1];",
     "size_t i = get_global_id(0); if (i < n) y[i] += x[i];",
-    "int c = grid(1), r = blockIdx.y * blockDim.y + threadIdx.y; if (c > 0 && r < n) y[r * n + c] = x[r * n + c - 1];",
+    "int c = grid(1), r = blockIdx.y * blockDim.y + threadIdx.y;"
+    "if (c > 0 && r < n) y[r * n + c] = x[r * n + c - 1];",
     "for (int i = grid(1); i < n; i += gridsize(1)) y[i] += x[i];"])
 def test_gcc_vectorises_the_usual_kernels(work, body):
     text = work.emit(f"__global__ void k(const float *x, float *y, int n) {{ {body} }}", "cpu")
     done = subprocess.run([harness.need_program("gcc"), "-O3", "-fno-strict-aliasing", "-fopt-info-vec", "-c",
-                           work.write("k.c", text), "-o", work.folder / "k.o"], capture_output=True, text=True)
+                           work.write("k.c", text), "-o", work.folder / "k.o"], capture_output=True,
+                          text=True)
     assert re.search("loop vectorized", done.stderr), text

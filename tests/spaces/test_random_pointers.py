@@ -48,21 +48,25 @@ class Program:
                          f"choose({self.test()}, {self.view(depth - 1)}, {self.view()})"])
 
     def place(self):
-        return self.one([self.variable()] * 5 + [f"{self.view()}.data", "table[1]", "(*slot)", "(*outer.slot)"])
+        return self.one([self.variable()] * 5 + [f"{self.view()}.data", "table[1]", "(*slot)",
+                                                 "(*outer.slot)"])
 
     def pointer(self, depth=2):
         if depth == 0 or self.random.random() < 0.4:
             return self.one(self.rows + [self.place()] * 4)
         p, q = self.pointer(depth - 1), self.pointer(depth - 1)
         common = [f"pick({self.test()}, {p}, {q})", f"({self.test()} ? {p} : {q})", f"(&{p}[3] - 3)",
-                  f"{self.view(depth - 1)}.data", f"(int *)((char *){p} + 8) - 2", f"&element({self.view(1)}, 0)"]
-        wild = [f"(int *)((size_t){p} + 4) - 1", f"from_void(&{self.place()})", "link.next->data", "either.pointer"]
+                  f"{self.view(depth - 1)}.data", f"(int *)((char *){p} + 8) - 2",
+                  f"&element({self.view(1)}, 0)"]
+        wild = [f"(int *)((size_t){p} + 4) - 1", f"from_void(&{self.place()})", "link.next->data",
+                "either.pointer"]
         return f"({self.one(common + wild * self.is_wild)})"
 
     def statement(self):
         k, p = self.random.randrange(8), self.pointer()
         common = [f"{self.place()} = {p};", f"swap({self.place()}, {self.place()});", f"{p}[{k}] += {k + 1};",
-                  f"{self.view()} = {self.view(2)};", f"aim(&{self.view()}, {p});", f"slot = &{self.variable()};",
+                  f"{self.view()} = {self.view(2)};", f"aim(&{self.view()}, {p});",
+                  f"slot = &{self.variable()};",
                   f"sum += {p}[{k}]++;", f"element({self.view(1)}, {k}) ^= sum & 63;",
                   f"sum += {p} == {self.pointer()};", f"if {self.test()} {self.variable()} = {p};"]
         wild = [f"link.data = {p};", f"either.pointer = {p};", "outer.slot = slot;"]
@@ -81,7 +85,8 @@ class Program:
         lines += [self.statement() for _ in range(self.random.randint(2, 10))]
         lines += ["return sum + *p0 + 2 * p1[1] + 3 * p4[2] + 5 * v1.data[3] + 7 * (*slot)[4];"]
         parameters = ", ".join(f"int *{name}" for name in ROWS[:3])
-        return f"__device__ int step{index}(const int *a, {parameters}) {{\n    " + "\n    ".join(lines) + "\n}\n"
+        body = "\n    ".join(lines)
+        return f"__device__ int step{index}(const int *a, {parameters}) {{\n    {body}\n}}\n"
 
     def text(self, count=8):
         calls = [f"r[{16 + i}] = step{i}(a, {', '.join(self.random.sample(['r', 'tile', 'own'], 3))});"
@@ -105,4 +110,5 @@ def test_opencl_agrees_with_the_simulator(work, seed):
     source = Program(seed).text()
     arguments = {"a": np.random.default_rng(seed).integers(-5, 6, 64, "i4"), "r": np.zeros(32, "i4")}
     expected = simulator.run_original(source, 1, 1, arguments)["r"]
-    assert work.run(source, "opencl", "--grid", 1, "--block", 1, **arguments)["r"].tolist() == expected.tolist()
+    result = work.run(source, "opencl", "--grid", 1, "--block", 1, **arguments)["r"]
+    assert result.tolist() == expected.tolist()

@@ -1,4 +1,4 @@
-"""What address-space inference prints and refuses, and the kernel parameters that OpenCL cannot take as they are."""
+"""What address-space inference prints and refuses, and the kernel parameters that OpenCL forbids."""
 import re
 
 import numpy as np
@@ -31,7 +31,8 @@ def test_a_function_has_one_copy_for_each_mix_and_no_tags(work):
             tile[0] = first(x) + first(y) + first(nullptr);
             y[0] = first(tile) + first(tile + 1);
         }""", "opencl")
-    assert sorted(re.search(r"__\w+", found)[0] for found in definitions(text, "first")) == ["__global", "__local"]
+    spaces = [re.search(r"__\w+", found)[0] for found in definitions(text, "first")]
+    assert sorted(spaces) == ["__global", "__local"]
     assert "ulong" not in text
 
 
@@ -63,13 +64,15 @@ def test_a_changing_variable_that_starts_with_an_address_is_refused(work, target
     assert errors[0][0] == 2 and "initialised with an address" in errors[0][1]
 
 
-@pytest.mark.parametrize("start, is_needed", [("Link last = {}, own = {&last}, *link = &own;", False),
-                                              ("Link *link = (Link *)r;", True), ("Link *link = &head;", True)])
+@pytest.mark.parametrize("start, is_needed", [
+    ("Link last = {}, own = {&last}, *link = &own;", False),
+    ("Link *link = (Link *)r;", True), ("Link *link = &head;", True)])
 def test_only_pointers_in_device_memory_need_shared_pointers(work, start, is_needed):
     source = f"""struct Link {{ Link *next; }};
         __device__ Link head;
         __global__ void k(int *r) {{ {start} for (; link; link = link->next) ++*r; }}"""
-    done = harness.attempt("emit", work.file_of(source), "--target", "opencl", "--manifest", work.folder / "manifest")
+    done = harness.attempt("emit", work.file_of(source), "--target", "opencl", "--manifest",
+                           work.folder / "manifest")
     assert done.returncode == 0 and ("shared-pointers" in (work.folder / "manifest").read_text()) == is_needed
 
 
@@ -90,7 +93,8 @@ def test_parameters_that_opencl_forbids(work, device):
         enum class Mode : short { off, on };
         typedef size_t extent;
         struct Flags { bool first; int count; bool rest[2]; size_t size; };
-        __global__ void k(long *r, bool on, extent size, Mode mode, Flags flags, cw::array<const int, 2> grid) {
+        __global__ void k(long *r, bool on, extent size, Mode mode, Flags flags,
+                          cw::array<const int, 2> grid) {
             long *out = r;
             *out++ = on + 2 * (mode == Mode::on);
             *out++ = size + flags.size;

@@ -33,7 +33,8 @@ __global__ void k(int *r) {
 ONE = ["--grid", 1, "--block", 1]
 
 
-@pytest.mark.parametrize("device, expected", [("cpu", [3, 10, 20, 1, 5, 3]), ("parallel", [4, 10, 20, 1, 5, 4]),
+@pytest.mark.parametrize("device, expected",
+                         [("cpu", [3, 10, 20, 1, 5, 3]), ("parallel", [4, 10, 20, 1, 5, 4]),
                                               ("opencl", [2, 10, 20, 0, 6, 2])])
 def test_the_nearest_target_wins_a_tie(work, device, expected):
     assert work.run(PLACES, device, *ONE, r="zeros:6")["r"].tolist() == expected
@@ -61,7 +62,8 @@ def target_file(work, name, parent, overloads=None, **rest):
 
 
 def run_on(work, device, source, count, *flags):
-    done = harness.crosswarp("run", work.file_of(source), "--device", device, *flags, f"r=zeros:{count}", "--print", "r")
+    done = harness.crosswarp("run", work.file_of(source), "--device", device, *flags, f"r=zeros:{count}",
+                             "--print", "r")
     return json.loads(done.stdout.partition("=")[2])
 
 
@@ -81,13 +83,15 @@ def test_a_target_inherits_what_it_does_not_say(work, parent):
         #endif
         }"""
     for device, serial in (("board", 7), ("board2", 8)):
-        assert run_on(work, device, source, 9, *flags, "--grid", 1, "--block", 8) == [3] * 4 + [7] * 4 + [1100 + serial]
+        result = run_on(work, device, source, 9, *flags, "--grid", 1, "--block", 8)
+        assert result == [3] * 4 + [7] * 4 + [1100 + serial]
 
 
 def test_a_changed_target_is_not_served_from_the_cache(work):
     for serial in (1, 2):
         flags = target_file(work, "board", "cpu", f"__device__ int serial() {{ return {serial}; }}")
-        assert run_on(work, "board", "__global__ void k(int *r) { *r = serial(); }", 1, *flags, *ONE) == [serial]
+        source = "__global__ void k(int *r) { *r = serial(); }"
+        assert run_on(work, "board", source, 1, *flags, *ONE) == [serial]
 
 
 def test_a_child_of_cuda_replaces_a_built_in(work):
