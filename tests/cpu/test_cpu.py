@@ -26,6 +26,7 @@ __global__ void sum(const int *a, int *r) {
 }
 """
 LAUNCH = ["--grid", 50, "--block", 64]
+LIBRARIES = ["NVRTC", "CUDA_DRIVER", "HIPRTC", "HIP_RUNTIME", "OPENCL"]
 STRICT = ["-std=c11", "-pedantic-errors", "-Wall", "-Werror=implicit", "-fopenmp"]
 
 
@@ -125,5 +126,6 @@ def test_clang_builds_kernels_too(work):
 def test_auto_falls_back_to_the_cpu(work):
     done = harness.crosswarp("run", work.file_of(REDUCTION), *LAUNCH,
                              f"a={work.save('a', np.full(3200, 2, 'i4'))}",
-                             "r=zeros:1", "--print", "r", env={"OCL_ICD_VENDORS": str(work.folder / "none")})
+                             "r=zeros:1", "--print", "r",
+                             env={f"CROSSWARP_{name}": str(work.folder / "none") for name in LIBRARIES})
     assert "6400" in done.stdout

@@ -35,7 +35,7 @@ ONE = ["--grid", 1, "--block", 1]
 
 @pytest.mark.parametrize("device, expected",
                          [("cpu", [3, 10, 20, 1, 5, 3]), ("parallel", [4, 10, 20, 1, 5, 4]),
-                                              ("opencl", [2, 10, 20, 0, 6, 2])])
+                          ("opencl", [2, 10, 20, 0, 6, 2])])
 def test_the_nearest_target_wins_a_tie(work, device, expected):
     assert work.run(PLACES, device, *ONE, r="zeros:6")["r"].tolist() == expected
 
