@@ -138,8 +138,8 @@ static void adapt_launch_bounds(cw_writer *w, const cw_token *open)
 static void align_dynamic_shared(cw_writer *w, const cw_token *shared)
 {
     const cw_token *first = shared, *last = shared;
-    while (first[-1].kind == CW_TOKEN_VOLATILE || first[-1].kind == CW_TOKEN_DEVICE ||
-           first[-1].kind == CW_TOKEN_EXTERN)
+    while (cw_kind_before(first) == CW_TOKEN_VOLATILE || cw_kind_before(first) == CW_TOKEN_DEVICE ||
+           cw_kind_before(first) == CW_TOKEN_EXTERN)
         first--;
     while (last->kind != CW_TOKEN_SEMICOLON && last->kind != CW_TOKEN_END)
         last = cw_past(last);
@@ -158,17 +158,18 @@ static void adapt_token_to_hip(cw_writer *w, const cw_token *token)
     case CW_TOKEN_GRID_CONSTANT:
     case CW_TOKEN_REGISTER: cw_replace(w, token, token, ""); break;
     case CW_TOKEN_MANAGED:
-        cw_replace(w, token, token,
-                   token[-1].kind == CW_TOKEN_DEVICE || token[1].kind == CW_TOKEN_DEVICE ? "" : "__device__");
+        cw_replace(
+            w, token, token,
+            cw_kind_before(token) == CW_TOKEN_DEVICE || token[1].kind == CW_TOKEN_DEVICE ? "" : "__device__");
         break;
     case CW_TOKEN_NOINLINE: // a macro in HIP
-        if (token[-1].kind == CW_TOKEN_LPAREN || token[-1].kind == CW_TOKEN_COMMA)
+        if (cw_kind_before(token) == CW_TOKEN_LPAREN || cw_kind_before(token) == CW_TOKEN_COMMA)
             cw_replace(w, token, token, "noinline");
         break;
     case CW_TOKEN_LAUNCH_BOUNDS: adapt_launch_bounds(w, token + 1); break;
     case CW_TOKEN_NEW:
     case CW_TOKEN_VIRTUAL: w->may_allocate = true; break;
-    case CW_TOKEN_DELETE: w->may_allocate |= token[-1].kind != CW_TOKEN_ASSIGN; break;
+    case CW_TOKEN_DELETE: w->may_allocate |= cw_kind_before(token) != CW_TOKEN_ASSIGN; break;
     case CW_TOKEN_SHARED: align_dynamic_shared(w, token); break;
     case CW_TOKEN_NAME:
         if (token->text[0] == '_' && is_cuda_only_attribute(token))

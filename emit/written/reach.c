@@ -79,8 +79,8 @@ static bool could_mean(reacher *r, const cw_declaration *by, const cw_token *tok
     const char *space = d->run->library_namespace;
     if (!by->is_library && *space && !user_writes(r, space, strcspn(space, ":")))
         return false;
-    bool is_qualified = token[-1].kind == CW_TOKEN_SCOPE;
-    if (!*space && is_qualified && token[-2].kind == CW_TOKEN_NAME)
+    bool is_qualified = cw_kind_before(token) == CW_TOKEN_SCOPE;
+    if (!*space && is_qualified && cw_kind_before(token - 1) == CW_TOKEN_NAME)
         return false;
     if (d->shape.kind != CW_SHAPE_FUNCTION && d->shape.kind != CW_SHAPE_USING)
         return true;
@@ -113,7 +113,7 @@ static void want_members(reacher *r, cw_name *name)
 
 static bool follows_member_access(const cw_token *token)
 {
-    return token[-1].kind == CW_TOKEN_DOT || token[-1].kind == CW_TOKEN_ARROW;
+    return cw_kind_before(token) == CW_TOKEN_DOT || cw_kind_before(token) == CW_TOKEN_ARROW;
 }
 
 static bool is_overloadable(const cw_token *token)

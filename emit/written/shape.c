@@ -7,6 +7,11 @@ static bool opens_group(const cw_token *token)
     return token->partner && token->partner > token;
 }
 
+cw_token_kind cw_kind_before(const cw_token *token)
+{
+    return token->order == 1 ? CW_TOKEN_END : token[-1].kind;
+}
+
 const cw_token *cw_past(const cw_token *token)
 {
     return (opens_group(token) ? token->partner : token) + 1;

@@ -133,16 +133,6 @@ void cw_print_comment_after(cw_writer *w, const cw_token *token)
         write_span(w, rest_of_line);
 }
 
-static bool is_unsuffixed_real(const cw_token *token)
-{
-    bool is_hex = token->length > 2 && (token->text[1] | ' ') == 'x';
-    bool is_real = false;
-    for (int i = 0; i < token->length; i++)
-        is_real |= token->text[i] == '.' || (token->text[i] | ' ') == (is_hex ? 'p' : 'e');
-    char final = token->text[token->length - 1];
-    return is_real && (final == '.' || (final >= '0' && final <= '9'));
-}
-
 static void write_token(cw_writer *w, const cw_token *token)
 {
     if (token->kind == CW_TOKEN_NAME) {
@@ -153,9 +143,9 @@ static void write_token(cw_writer *w, const cw_token *token)
         line_end(leading_of(token)) == leading_of(token).end)
         cw_end_line(w->output);
     cw_write_bytes(w->output, token->text, (size_t)token->length);
-    if (token->kind == CW_TOKEN_NUMBER && token->order && w->unit->request->float_literals &&
-        is_unsuffixed_real(token))
-        cw_write(w->output, "f");
+    // To the vendors' compilers, the last word of extern "C"__global__ is a suffix.
+    if (token->kind == CW_TOKEN_STRING && token[1].name && !token[1].leading_length)
+        cw_write(w->output, " ");
 }
 
 typedef struct cursor {

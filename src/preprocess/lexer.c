@@ -434,7 +434,8 @@ bool cw_would_merge(const cw_token *left, const cw_token *right)
 cw_token *cw_tokenize_file(cw_unit *unit, const cw_file *file)
 {
     cw_lexer lexer = cw_new_lexer(unit, file);
-    CW_LIST(cw_token) tokens = {.capacity = (int)(file->length / 4) + 4};
+    // An END comes first too, so that any token can ask what precedes it.
+    CW_LIST(cw_token) tokens = {.count = 1, .capacity = (int)(file->length / 4) + 4};
     tokens.items = CW_NEW_ARRAY(&unit->arena, cw_token, tokens.capacity);
     cw_token token;
     do {
@@ -442,7 +443,7 @@ cw_token *cw_tokenize_file(cw_unit *unit, const cw_file *file)
         cw_classify_token(unit, &token);
         CW_PUSH(&unit->arena, tokens, token);
     } while (token.kind != CW_TOKEN_END);
-    return tokens.items;
+    return tokens.items + 1;
 }
 
 cw_token *cw_tokenize(cw_unit *unit, const char *path, const char *text)

@@ -162,3 +162,11 @@ def test_hiprtc_and_opencl_serve_one_process(tmp_path):
             assert cw.cw_compile_source(None, b"__global__ void k%d() {}" % turn, options, None)"""
     subprocess.run([sys.executable, "-c", program, harness.BUILD / "libcrosswarp.so"], check=True,
                    env=os.environ | {"CROSSWARP_CACHE_DIR": str(tmp_path)})
+
+
+@pytest.mark.parametrize("start", ["__device__ int v;", "__managed__ int v;", "extern __shared__ int v[];",
+                                   "__noinline__ __device__ int *v();"])
+def test_any_declaration_may_begin_a_file(work, start):
+    source = start + 'extern "C"__global__ void test(int *r) { *r = sizeof(&v); }'
+    for target in ("cuda", "hip"):
+        assert 'extern "C" __global__' in work.emit(source, target)
