@@ -7,15 +7,25 @@
 #include "emit/spaces/spaces.h"
 
 static cw_c_pass *const opencl_passes[] = {
-    cw_record_faults,        cw_limit_assumptions,
-    cw_batch_shuffle_loops,  cw_converge,
-    cw_adapt_printf,         cw_define_device_fence,
-    cw_place_variables,      cw_adapt_kernel_parameters,
-    cw_infer_spaces,         cw_answer_space_tests,
-    cw_simplify_mixed_reads, cw_tag_mixed_pointers,
-    cw_address_components,   cw_call_for_indices,
-    cw_require_sub_groups,   cw_state_requirements,
-    cw_print_module,         NULL,
+    cw_record_faults,
+    cw_limit_assumptions,
+    cw_batch_shuffle_loops,
+    cw_converge,
+    cw_adapt_printf,
+    cw_define_device_fence,
+    cw_place_variables,
+    cw_adapt_kernel_parameters,
+    cw_infer_spaces,
+    cw_answer_space_tests,
+    cw_simplify_mixed_reads,
+    cw_tag_mixed_pointers,
+    cw_address_components,
+    cw_share_volatile_words,
+    cw_call_for_indices,
+    cw_require_sub_groups,
+    cw_state_requirements,
+    cw_print_module,
+    NULL,
 };
 
 static cw_c_pass *const c_passes[] = {

@@ -23,6 +23,10 @@ void cw_address_components(cw_c_module *module);
 // OpenCL: defines the fence whose scope is the device.
 void cw_define_device_fence(cw_c_module *module);
 
+// OpenCL: beside that fence, volatile words of global memory are read and stored atomically, since OpenCL 1.2
+// lets work-groups see each other's memory in no other way. The spaces must have been inferred.
+void cw_share_volatile_words(cw_c_module *module);
+
 // Adds the build options, extensions and headers that the code needs.
 void cw_state_requirements(cw_c_module *module);
 
