@@ -18,12 +18,13 @@ from cases.case import ANSWERED
 PORTS = [Path(__file__).with_name("ports") / f"{name}.cu" for name in
          "saxpy tiled_product transpose stencil histogram nbody reduction float_bins".split()]
 # What NVRTC lacks of the standard headers, so that it reads the originals.
-STANDARD_HEADERS = "assert.h float.h limits.h math.h stdint.h stdio.h string.h cfloat cmath cstdint cstdio".split()
+STANDARD_HEADERS = "assert.h float.h limits.h math.h stdint.h stdio.h cfloat cmath cstdint cstdio".split()
 STANDARD_NAMES = """
 #include <cuda/std/cassert>
 #include <cuda/std/cfloat>
 #include <cuda/std/climits>
 #include <cuda/std/cstdint>
+#undef INFINITY
 #define INFINITY __int_as_float(0x7f800000)
 using cuda::std::int8_t; using cuda::std::int16_t; using cuda::std::int32_t; using cuda::std::int64_t;
 using cuda::std::uint8_t; using cuda::std::uint16_t; using cuda::std::uint32_t; using cuda::std::uint64_t;
@@ -108,7 +109,8 @@ def cost(code_object: bytes) -> tuple[int, int]:
     """The instructions, without the padding between functions, and the vector registers."""
     listing = read_with(code_object, "llvm-objdump", "-d")
     instructions = len(re.findall(r"^\t(?!s_nop|s_code_end)[a-z]", listing, re.M))
-    return instructions, int(re.search(r"\.vgpr_count: +(\d+)", read_with(code_object, "llvm-readelf", "-n"))[1])
+    notes = read_with(code_object, "llvm-readelf", "-n")
+    return instructions, int(re.search(r"\.vgpr_count: +(\d+)", notes)[1])
 
 
 def compare_hip(arch: str) -> None:
@@ -119,7 +121,8 @@ def compare_hip(arch: str) -> None:
         count, registers = cost(hiprtc.compile(text, manifest["build_options"]))
         hand_flags = ["-std=c++17", f"--offload-arch={arch}", "-DHAND_PORT"]
         hand_count, hand_registers = cost(hiprtc.compile(path.read_bytes(), hand_flags))
-        print(f"{path.stem:16}{count:6} /{hand_count:5} = {count / hand_count:4.2f}{registers:7} /{hand_registers:3}")
+        print(f"{path.stem:16}{count:6} /{hand_count:5} = {count / hand_count:4.2f}"
+              f"{registers:7} /{hand_registers:3}")
 
 
 if __name__ == "__main__":

@@ -71,12 +71,14 @@ def test_casts_from_floating_point_saturate_on_hip(work):
     harness.need_compiler("hip")
     harness.crosswarp("compile", source, "--target", "hip", "-o", work.folder / "test.s")
     # Reversing the bits of -2 is how AMD's compiler spells INT_MAX.
-    assert re.search(r"v_bfrev_b32\w* v\d+, -2\b.*global_store_dword", (work.folder / "test.s").read_text(), re.S)
+    assembly = (work.folder / "test.s").read_text()
+    assert re.search(r"v_bfrev_b32\w* v\d+, -2\b.*global_store_dword", assembly, re.S)
 
 
 def test_registers_spills_and_code_size(work, compiler):
     harness.need_compiler(compiler)
-    report = harness.crosswarp("inspect", work.file_of(SPILLING), "--target", compiler.split(":")[0], "--json")
+    target = compiler.split(":")[0]
+    report = harness.crosswarp("inspect", work.file_of(SPILLING), "--target", target, "--json")
     light, heavy = json.loads(report.stdout)["targets"][0]["kernels"]
     assert 0 < light["registers"] < heavy["registers"] and 0 < light["code_bytes"] < heavy["code_bytes"]
     assert light["spill_bytes"] == 0 < heavy["spill_bytes"] and heavy["stack_bytes"] > 0
@@ -107,7 +109,7 @@ def test_kernel_names_as_the_vendors_tools_spell_them(work, compiler):
         __global__ void all(int *r) { *r = 1; }"""
     names = ["each<&(clear(int*))>", "each<&(void steps::twice<int>(int*))>", "all"]
     binary = work.compile(source, compiler, *[word for name in names for word in ("--kernel", name)])
-    assert b"4eachIXadL_Z5clear" in binary and b"4eachIXadL_ZN5steps5twice" in binary and b"_Z3allPi" in binary
+    assert all(part in binary for part in (b"4eachIXadL_Z5clear", b"4eachIXadL_ZN5steps5twice", b"_Z3allPi"))
 
 
 def test_code_that_passes_through_keeps_prototypes_and_specialisations(work):

@@ -157,7 +157,9 @@ def test_template_and_overloaded_kernels(work, machine):
     source = """
         namespace sums {
         enum class Mode { plain, doubled };
-        template <class T, unsigned N, Mode M> __global__ void add(T *r) { r->x = M == Mode::doubled ? 2 * N : N; }
+        template <class T, unsigned N, Mode M> __global__ void add(T *r) {
+            r->x = M == Mode::doubled ? 2 * N : N;
+        }
         template __global__ void add<int2, 1, Mode::plain>(int2 *);
         }
         namespace { template <int N> __global__ void hidden(int *r) { *r = N; } }
@@ -200,8 +202,10 @@ def test_vendor_code_passes_through_with_all_that_it_names(work):
         #include <stdint.h>
         using namespace nvcuda;
         constexpr int SIDE = 16;
-        __device__ float4 operator*(float4 v, float s) { return make_float4(v.x * s, v.y * s, v.z * s, v.w * s); }
-        template <class T> __device__ T halve(T v) { if constexpr (sizeof(T) == 4) return v / 2; else return v; }
+        __device__ float4 operator*(float4 v, float s) { return {v.x * s, v.y * s, v.z * s, v.w * s}; }
+        template <class T> __device__ T halve(T v) {
+            if constexpr (sizeof(T) == 4) return v / 2; else return v;
+        }
         struct Scale { float by; __device__ float apply(float v) const { return v * by; } void host() {} };
         __global__ void test(float *y, cudaTextureObject_t image, curandState *states) {
             Scale scale{2};
@@ -241,6 +245,6 @@ def test_output_compiles_with_nvcc(work):
         }"""
     output = work.write("output.cu", work.emit(source, "cuda", "--kernel", "test<float>"))
     done = subprocess.run([harness.need_program("nvcc"), "-std=c++17", "-arch=sm_90", "-c", output, "-o",
-                                   work.folder / "output.o"], capture_output=True, text=True)
+                           work.folder / "output.o"], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert b"_Z4testIfE" in (work.folder / "output.o").read_bytes()

@@ -111,9 +111,9 @@ static cw_node *read_size(cw_checker *c)
         return read_pack_size(c, at);
     const cw_type *type = read_enclosed_type(c);
     cw_node *operand = type ? NULL : cw_read_unevaluated(c, cw_read_cast);
-    if (operand && !operand->type)
+    type = !operand ? cw_referent(type) : operand->type ? operand->type : cw_declared_type(c, operand);
+    if (operand && type->kind == CW_TYPE_FUNCTION)
         CW_FAIL(c, operand->at, "a function has no size");
-    type = operand ? operand->type : cw_referent(type);
     cw_require_complete(c, at, type);
     if (at->kind == CW_TOKEN_ALIGNOF) {
         int requested = operand ? requested_alignment(operand) : 0;
