@@ -85,6 +85,9 @@ def need_compiler(target):
 
 def on_device(device, *words, env=None, **options):
     """Runs `run` or `apply` on one of DEVICES or OTHER_OPENCL."""
+    if device in ("opencl", "pocl7"):
+        # To give a binary for the cache, PoCL compiles each kernel a second time. It has a cache of its own.
+        env = {"CROSSWARP_CACHE_SIZE": "0", **(env or {})}
     if device == "oclgrind":
         oclgrind = [need_program("oclgrind"), "--data-races"]
         done = crosswarp(*words, "--device", "opencl", prefix=oclgrind, env=env, **options)

@@ -1,9 +1,9 @@
 """What does the runtime add to the raw OpenCL calls? Times a launch, and a start from a warm cache.
 
 A launch is a saxpy of one block, 1,000 in a row and then a read. By hand it is four clSetKernelArg and a
-clEnqueueNDRangeKernel. A start is a new process, from before the device is opened to the first result; by hand it
-loads the same binary from a file. The sides take turns, and each figure is a median. `noise` compares the
-hand-written side with itself.
+clEnqueueNDRangeKernel. A start is a new process, from before the device is opened to the first result; by
+hand it loads the same binary from a file. The sides take turns, and each figure is a median. `noise` compares
+the hand-written side with itself.
 """
 import os
 import shutil
@@ -19,8 +19,8 @@ STARTS = 40
 
 
 def run(folder: str, *words: str) -> np.ndarray:
-    done = subprocess.run(["./runtime", *words], cwd=folder, env={**os.environ, "CROSSWARP_CACHE_DIR": folder},
-                          stdout=subprocess.PIPE, text=True, check=True)
+    done = subprocess.run(["./runtime", *words], cwd=folder, stdout=subprocess.PIPE, text=True, check=True,
+                          env={**os.environ, "CROSSWARP_CACHE_DIR": folder})
     return np.array([line.split() for line in done.stdout.splitlines()], float)
 
 

@@ -15,8 +15,8 @@ def run_program(name, *words, folder, env=None, prefix=()):
     program = harness.BUILD / "tests/runtime" / name
     if not program.exists():
         harness.missing("cmocka")
-    done = subprocess.run([*prefix, program, *words], cwd=folder, env={**os.environ, **(env or {})}, timeout=900,
-                          capture_output=True, errors="replace")
+    done = subprocess.run([*prefix, program, *words], cwd=folder, env={**os.environ, **(env or {})},
+                          timeout=900, capture_output=True, errors="replace")
     assert done.returncode == 0, done.stdout[-6000:] + done.stderr[-6000:]
     return done
 
@@ -40,9 +40,8 @@ def test_api_with_no_shared_virtual_memory(tmp_path):
 
 @pytest.mark.slow
 def test_api_in_a_locale_with_a_decimal_comma_and_a_dotless_i(tmp_path):
-    made = subprocess.run([harness.need_program("localedef"), "-i", "tr_TR", "-f", "ISO-8859-9", tmp_path / "tr"],
-                          capture_output=True)
-    if made.returncode:
+    command = [harness.need_program("localedef"), "-i", "tr_TR", "-f", "ISO-8859-9", tmp_path / "tr"]
+    if subprocess.run(command, capture_output=True).returncode:
         harness.missing("locales")
     done = run_program("api", "cpu", HERE / "kernels.cu", folder=tmp_path,
                        env={"LOCPATH": str(tmp_path), "LC_ALL": "tr", "CROSSWARP_CACHE_SIZE": "0"})

@@ -1,4 +1,4 @@
-"""The cache may cost time, but never a failure or a wrong result. These use the CPU, whose compiler is quick."""
+"""The cache may cost time, but never a failure or a wrong result. These run on the CPU."""
 import os
 import resource
 import signal
@@ -24,8 +24,8 @@ class Project:
                                env={"CROSSWARP_CACHE_DIR": str(self.cache), **(env or {})}, **options)
 
     def attempt(self, *flags, **options):
-        return self.command("run", "k.cu", "--device", "cpu", "-Ifirst", "-Isecond", "--threads", 1, "x=zeros:1",
-                            "--print", "x", "--time", *flags, **options)
+        return self.command("run", "k.cu", "--device", "cpu", "-Ifirst", "-Isecond", "--threads", 1,
+                            "x=zeros:1", "--print", "x", "--time", *flags, **options)
 
     def run(self, *flags, **options):
         """The kernel's result, and whether it came from the cache."""

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 
 
 def run(*words, **options):
-    done = subprocess.run(list(map(str, words)), capture_output=True, errors="replace", timeout=1200, **options)
+    done = subprocess.run(words, capture_output=True, errors="replace", timeout=1200, **options)
     assert done.returncode == 0, f"{words}\n{done.stdout[-3000:]}{done.stderr[-3000:]}"
     return done
 
@@ -33,13 +33,14 @@ class Installation:
 
     def flags(self, *words):
         prefix = self.find("crosswarp.h").parent.parent
-        return shlex.split(run("pkg-config", f"--define-variable=prefix={prefix}", "--cflags", "--libs", *words,
-                               "crosswarp", env=self.env).stdout)
+        return shlex.split(run("pkg-config", f"--define-variable=prefix={prefix}", "--cflags", "--libs",
+                               *words, "crosswarp", env=self.env).stdout)
 
     def build_and_run(self, example, flags):
         compiler = ["c++", "-std=c++11"] if example.endswith(".cpp") else ["cc", "-std=c11"]
         shutil.copy(EXAMPLES / example, self.folder)
-        run(*compiler, "-Wall", "-Wextra", "-Wpedantic", "-Werror", example, *flags, "-o", "program", cwd=self.folder)
+        run(*compiler, "-Wall", "-Wextra", "-Wpedantic", "-Werror", example, *flags, "-o", "program",
+            cwd=self.folder)
         done = run("./program", cwd=self.folder, env=self.env)
         assert done.stdout and not done.stderr
 
@@ -81,7 +82,8 @@ def test_the_library_exports_the_header_and_never_prints_or_exits(installed):
 
     declared = installed.find("crosswarp.h").read_text().split("\nCW_API ")[1:]
     assert symbols("--defined-only") == {text.partition("(")[0].split()[-1].lstrip("*") for text in declared}
-    assert not symbols("--undefined-only") & {"printf", "puts", "stdout", "stderr", "exit", "abort", "setlocale"}
+    forbidden = {"printf", "puts", "stdout", "stderr", "exit", "abort", "setlocale"}
+    assert not symbols("--undefined-only") & forbidden
 
 
 def test_archive_from_a_fresh_clone_installs_and_serves_as_a_subproject(tmp_path):
@@ -97,7 +99,8 @@ def test_archive_from_a_fresh_clone_installs_and_serves_as_a_subproject(tmp_path
     run("tar", "xf", archive, "--strip-components=1", "-C", application / "subprojects/crosswarp")
     shutil.copy(EXAMPLES / "embed.c", application)
     (application / "meson.build").write_text(
-        "project('application', 'c')\nexecutable('embed', 'embed.c', dependencies: dependency('crosswarp'))\n")
+        "project('application', 'c')\n"
+        "executable('embed', 'embed.c', dependencies: dependency('crosswarp'))\n")
     run("meson", "setup", build, application, "--buildtype=plain", "--force-fallback-for=crosswarp")
     run("ninja", "-C", build)
     run(build / "embed")
