@@ -92,7 +92,8 @@ static bool find_call(void *state, cw_node *node)
 static void converge_version(converger *c, const version *own, callers way)
 {
     cw_plan *branching = cw_plan_function(&c->uniformity, own->function, own->parameters, way == SOME);
-    cw_plan *plan = c->straightens ? cw_plan_straight(&c->uniformity, branching, own->parameters, way != ALL) : branching;
+    cw_plan *plan =
+        c->straightens ? cw_plan_straight(&c->uniformity, branching, own->parameters, way != ALL) : branching;
     call_search search = {.converger = c};
     cw_walk(c->unit, own->function->body, find_call, &search);
     if (plan->needs_predication)
@@ -101,7 +102,9 @@ static void converge_version(converger *c, const version *own, callers way)
     CW_EACH (call, search.calls) {
         const cw_node *statement = search.statements.items[call_index];
         const cw_facts *facts = cw_facts_of(plan, statement);
-        callers inner = cw_facts_of(branching, statement)->is_guarded ? SOME : facts->is_guarded ? ALL_OR_NONE : ALL;
+        callers inner = cw_facts_of(branching, statement)->is_guarded ? SOME
+                        : facts->is_guarded                           ? ALL_OR_NONE
+                                                                      : ALL;
         version *callee = version_of(c, call->function, inner);
         call->function = callee->function;
         for (int i = 0; i < call->list.count; i++)

@@ -94,8 +94,8 @@ static bool repeats_in_each_warp(searcher *s, const cw_node *expression)
     return true;
 }
 
-// Whether each lane loads an element of its own, or uses its number, as in `lane < n`. An unknown bound on the
-// thread, as in `t < n`, may well be whole warps.
+// Whether each lane loads an element of its own, or uses its number, as in `lane < n`. An unknown bound on
+// the thread, as in `t < n`, may well be whole warps.
 static bool goes_by_lane(searcher *s, const cw_node *node)
 {
     if (!node || ++s->chased > MAX_CHASED)

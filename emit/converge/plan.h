@@ -76,7 +76,7 @@ cw_node *cw_synchronizing_call(const cw_c_module *module, const cw_node *stateme
 cw_plan *cw_plan_function(cw_uniformity *uniformity, cw_function *function, const cw_agreement *parameters,
                           bool is_masked);
 cw_plan *cw_plan_straight(cw_uniformity *uniformity, const cw_plan *branching, const cw_agreement *parameters,
- bool is_masked);
+                          bool is_masked);
 
 // trips.c: whether a loop with a uniform condition ends after a few rounds, even if no thread is active.
 bool cw_is_short_loop(cw_unit *unit, cw_node *loop);

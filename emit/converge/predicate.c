@@ -453,7 +453,8 @@ static bool is_only_straightened(const predicator *p, const cw_node *loop)
 static void add_edge(predicator *p, const cw_token *at)
 {
     cw_function *barrier = cw_c_require(p->uniformity->module, at, "__syncthreads", (cw_type_list){0});
-    cw_sequence_add(p->out, NULL, cw_new_statement(p->unit, cw_c_new_call(p->unit, at, barrier, (cw_node_list){0})));
+    cw_sequence_add(p->out, NULL,
+                    cw_new_statement(p->unit, cw_c_new_call(p->unit, at, barrier, (cw_node_list){0})));
 }
 
 // Threads leave at different times, so all go round until the last has left. The first round needs no vote,
@@ -461,7 +462,8 @@ static void add_edge(predicator *p, const cw_token *at)
 static void rebuild_voted_loop(predicator *p, cw_node *loop)
 {
     cw_variable *looping = p->flags->flag;
-    cw_variable *any = is_only_straightened(p, loop) ? looping : new_flag(p, "any_looping", truth(p, loop->at, true));
+    cw_variable *any =
+        is_only_straightened(p, loop) ? looping : new_flag(p, "any_looping", truth(p, loop->at, true));
 
     cw_sequence list;
     cw_sequence *outer = open_list(p, &list);

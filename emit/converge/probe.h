@@ -10,7 +10,7 @@ typedef struct cw_probe {
     const cw_map *definitions;  // NULL, or from a variable that never changes to its value
     const cw_variable *counter; // NULL, or a variable that holds `count`
     int64_t count;
-    int thread; // in block 0; negative if the thread and its block are unknown
+    int thread;        // in block 0; negative if the thread and its block are unknown
     bool has_any_size; // the block's size is unknown too
     int steps;
 } cw_probe;

@@ -411,7 +411,8 @@ static void run_pass(cw_analysis *a, const cw_agreement *parameters)
     cw_leave_region(a);
 }
 
-static cw_plan *fill_in(cw_uniformity *uniformity, cw_plan *plan, const cw_agreement *parameters, bool is_masked)
+static cw_plan *fill_in(cw_uniformity *uniformity, cw_plan *plan, const cw_agreement *parameters,
+                        bool is_masked)
 {
     plan->is_masked = is_masked;
     plan->needs_predication = is_masked || plan->branching;

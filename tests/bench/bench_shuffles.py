@@ -1,8 +1,8 @@
 """Is a reduction with shuffles as fast on OpenCL as one written by hand for local memory?
 
-Times ports/shuffle_reduction.cu against ports/tree_reduction.cl on the first OpenCL device, as bench_opencl.py
-does. `run` is the text that the runtime builds for that device, and `emit` the portable one. The fewer values a
-thread adds first, the more of the time is the reduction.
+Times ports/shuffle_reduction.cu against ports/tree_reduction.cl on the first OpenCL device, as
+bench_opencl.py does. `run` is the text that the runtime builds for that device, and `emit` the portable one.
+The fewer values a thread adds first, the more of the time is the reduction.
 """
 import tempfile
 from pathlib import Path
@@ -33,11 +33,12 @@ def main() -> None:
         values = np.random.default_rng(1).integers(0, 100, each * THREADS).astype("f4")
         wanted = values.reshape(each, -1, BLOCK).sum(axis=(0, 2))
         for kernel in kernels:
-            arguments = [device.upload(item) for item in (values, np.zeros_like(wanted), np.int32(values.size))]
+            arguments = [*map(device.upload, (values, np.zeros_like(wanted), np.int32(values.size)))]
             device.launch(kernel, (THREADS,), (BLOCK,), arguments)
             np.testing.assert_array_equal(device.download(arguments[1], wanted), wanted)
 
-        times = [[device.launch(kernel, (THREADS,), (BLOCK,), arguments) for kernel in kernels] for _ in range(ROUNDS)]
+        times = [[device.launch(kernel, (THREADS,), (BLOCK,), arguments) for kernel in kernels]
+                 for _ in range(ROUNDS)]
         hand, run, emit = np.min(times, axis=0) / 1e6
         print(f"{each:<16}{hand:9.3f} ms{run / hand:8.2f}{emit / hand:8.2f}", flush=True)
 

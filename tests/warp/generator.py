@@ -1,7 +1,7 @@
 """Writes random kernels with nested divergent control flow around shuffles, votes and barriers.
 
-Every kernel has one right answer, whatever the order in which threads run: a mask names exactly the lanes that
-are still on the way, shuffles read only from those, and block barriers lie where whole blocks agree.
+Every kernel has one right answer, whatever the order in which threads run: a mask names exactly the lanes
+that are still on the way, shuffles read only from those, and block barriers lie where whole blocks agree.
 """
 import random
 from dataclasses import dataclass, replace
@@ -48,19 +48,22 @@ class Generator:
         return f"(unsigned)(({pick(terms)}) + {pick([str(small), *place.counters])})"
 
     def condition(self, level, place):
-        return f"{self.value(level, place)} % {self.random.choice([2, 3, 5])} {self.random.choice(['==', '!='])} 1"
+        divisor, comparison = self.random.choice([2, 3, 5]), self.random.choice(["==", "!="])
+        return f"{self.value(level, place)} % {divisor} {comparison} 1"
 
     def level(self):
         return self.random.choice([BLOCK, WARP, WARP, LANE])
 
     def block(self, place, least=1):
         inner = replace(place, depth=place.depth + 1)
-        return "{\n" + "".join(self.statement(inner) for _ in range(self.random.randint(least, least + 2))) + "}\n"
+        count = self.random.randint(least, least + 2)
+        return "{\n" + "".join(self.statement(inner) for _ in range(count)) + "}\n"
 
     def statement(self, place):
         kinds = [self.arithmetic, self.collective, self.collective, self.jump]
         if place.depth < 4:
-            kinds += [self.branch, self.loop, self.random.choice([self.switch, self.skip])] * (1 + (place.depth < 2))
+            nested = [self.branch, self.loop, self.random.choice([self.switch, self.skip])]
+            kinds += nested * (1 + (place.depth < 2))
         if place.level == BLOCK:
             kinds += [self.barrier]
         if place.helpers:
@@ -70,7 +73,8 @@ class Generator:
     def arithmetic(self, place):
         if place.level == BLOCK and self.random.random() < 0.3:
             return f"same = same * 3 + {self.value(BLOCK, place)};\n"
-        return self.random.choice([f"v = v * 31 + {self.value(LANE, place)};\n", "w ^= v >> 2;\n", "*out += v;\n"])
+        return self.random.choice([f"v = v * 31 + {self.value(LANE, place)};\n",
+                                   "w ^= v >> 2;\n", "*out += v;\n"])
 
     def collective(self, place):
         mask, live = place.mask, self.name("live")
@@ -81,14 +85,16 @@ class Generator:
             f"v += __shfl_sync({mask}, a[t] + w, __ffs(above ? above : {live}) - 1); }}\n",
             f"{{ unsigned {live} = __ballot_sync({mask}, 1);\nnear[t] = v;\n__syncwarp({mask});\n"
             f"w += near[32 * warp + 31 - __clz({live})];\n__syncwarp({mask}); }}\n",
-            f"{{ unsigned {live} = __ballot_sync({mask}, 1);\nif ({live} == ~0u) for (int d = 16; d > 0; d /= 4) "
+            f"{{ unsigned {live} = __ballot_sync({mask}, 1);\n"
+            f"if ({live} == ~0u) for (int d = 16; d > 0; d /= 4) "
             f"v = v * d + __shfl_{self.random.choice(['up', 'down', 'xor'])}_sync({live}, v, d); }}\n",
         ])
 
     def barrier(self, place):
         if self.random.random() < 0.3:
             return f"w += __syncthreads_{self.random.choice(['count', 'or', 'and'])}(v % 8) > 0 ? 3 : 5;\n"
-        return (f"slots[t] = v;\n__syncthreads();\nv += slots[(t + {self.random.randrange(1, 60)}) % threads];\n"
+        return (f"slots[t] = v;\n__syncthreads();\n"
+                f"v += slots[(t + {self.random.randrange(1, 60)}) % threads];\n"
                 "__syncthreads();\n")
 
     def call(self, place):
@@ -96,15 +102,18 @@ class Generator:
         if level < place.level:
             return self.arithmetic(place)
         call = f"{name}(a, n, slots, out, {place.mask}, v, w)"
-        return self.random.choice([f"v += {call};\n", f"w += {self.condition(place.level, place)} && {call} % 3;\n"
+        return self.random.choice([f"v += {call};\n",
+                                   f"w += {self.condition(place.level, place)} && {call} % 3;\n"
                                    if place.level < LANE else f"w = {call};\n"])
 
     def jump(self, place):
-        statement, masks, widest = self.random.choice([(place.leave, *place.jumps[0][1:]), *place.jumps[1:] * 2])
+        jumps = [(place.leave, *place.jumps[0][1:]), *place.jumps[1:] * 2]
+        statement, masks, widest = self.random.choice(jumps)
         if place.level > widest:
             return self.arithmetic(place)
         level, test = min(self.level(), widest), self.name("leaves")
-        lines = f"bool {test} = {self.condition(level, place)} && {self.condition(min(level, WARP), place)};\n"
+        first, second = self.condition(level, place), self.condition(min(level, WARP), place)
+        lines = f"bool {test} = {first} && {second};\n"
         if masks is not None and LANE in (level, place.level):
             # Lanes that are elsewhere could not be told.
             if place.mask not in masks[:1] or len(masks) > 1:
@@ -135,7 +144,8 @@ class Generator:
         # A lane that continued would be missing from the rest of the round only, which one mask cannot say.
         jumps = (("break;", (mask,), inner.level), ("continue;", (mask,), min(inner.level, WARP)))
         kept = tuple(jump for jump in inner.jumps if jump[0] not in ("break;", "continue;"))
-        body = self.block(replace(inner, jumps=kept + jumps, counters=(*place.counters, i) * (inner.level == BLOCK)))
+        counters = (*place.counters, i) * (inner.level == BLOCK)
+        body = self.block(replace(inner, jumps=kept + jumps, counters=counters))
 
         bound = self.random.choice([f"{self.value(level, place)} % 4", "2"])
         test = f"{i} < {i}_end"
@@ -167,8 +177,9 @@ class Generator:
     def helper(self, helpers):
         name, level = self.name(f"{self.prefix}_helper"), self.level()
         place = Place(1, level, "mask", "return v ^ w;", (("", ("mask",), level),), helpers=helpers)
-        text = (f"__device__ unsigned {name}(const int *a, int n, unsigned *slots, unsigned *out, unsigned mask, "
-                f"unsigned v, unsigned w) {{{HEAD}unsigned same = 1;\n{self.block(place)}return v + w;\n}}\n")
+        text = (f"__device__ unsigned {name}(const int *a, int n, unsigned *slots, unsigned *out, "
+                f"unsigned mask, unsigned v, unsigned w) {{{HEAD}unsigned same = 1;\n"
+                f"{self.block(place)}return v + w;\n}}\n")
         return (name, level), text
 
     def program(self):

@@ -8,7 +8,7 @@ import simulator
 from cases.case import A, N, X
 
 SOURCE = Path(__file__).with_name("additions.cu")
-BLOCK = "16,8"
+BLOCK = "64,2"
 ARGUMENTS = {"a": A, "x": X, "r": np.zeros(1024, "i4"), "y": np.zeros(384, "f4"), "n": N}
 
 

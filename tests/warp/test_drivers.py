@@ -1,4 +1,4 @@
-"""The forms that warp code takes for particular devices: sub-groups, straightened barriers and batched rounds."""
+"""Warp code for particular devices: sub-groups, straightened barriers and batched rounds."""
 import numpy as np
 import pytest
 
@@ -101,7 +101,11 @@ ROUNDS = kernel("""float sum = x[t], peak = x[t + 200];
     // These need more than the shuffled variable and the counter, or leave early.
     for (int d = 1; d < 4; d++) mixed += __shfl_down_sync(~0u, mixed, d) * lane;
     for (int d = 1; d < 4; d++) mixed ^= __shfl_down_sync(~0u, mixed, d) + threadIdx.x;
-    for (int d = 1; d < 4; d++) { int above = __shfl_down_sync(~0u, mixed, d); if (d == 2) break; mixed -= above; }
+    for (int d = 1; d < 4; d++) {
+        int above = __shfl_down_sync(~0u, mixed, d);
+        if (d == 2) break;
+        mixed -= above;
+    }
     for (int d = 1; d < 4; d++) v += __shfl_down_sync(~0u, mixed, d);
     r[t] = scan * 1000 + v; r[128 + t] = mixed; y[t] = sum; y[128 + t] = peak;""",
                 "#include <cooperative_groups.h>\n#include <cooperative_groups/reduce.h>\n"

@@ -1,4 +1,4 @@
-"""Cases in the format of tests/cases with so many warp functions that an optimising driver takes long over them."""
+"""Cases in the format of tests/cases with too many warp functions for an optimising driver to be quick."""
 from pathlib import Path
 
 import numpy as np

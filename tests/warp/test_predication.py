@@ -90,7 +90,8 @@ def test_a_loop_that_no_thread_reaches_does_not_run(work, device):
 
 @pytest.mark.parametrize("target", ["opencl", "cpu", "hip"])
 @pytest.mark.parametrize("body, message", [
-    ("if (t < 16) { s[t] = v; __syncthreads(); } else { __syncthreads(); v = s[0]; }", "different call sites"),
+    ("if (t < 16) { s[t] = v; __syncthreads(); } else { __syncthreads(); v = *s; }", "different call sites"),
+    ("if (t % 32 < n) __syncwarp(); else __syncwarp();", "different call sites"),
     ("if (t >= n) { wait(1); return; } wait(1);", "different call sites"),
     ("v = t & 1 ? __shfl_sync(~0u, v, 0) : __shfl_sync(~0u, n, 1);", "different call sites"),
     ("if (v > 0) __syncwarp(); else __syncwarp();", "different call sites"),
