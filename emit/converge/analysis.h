@@ -47,7 +47,7 @@ const cw_region_scope *cw_innermost_split(const cw_analysis *a); // or NULL
 bool cw_is_under_flag(const cw_analysis *a);
 
 // The agreement on an expression's value. Its assignments are noted.
-cw_agreement cw_agreement_on(cw_analysis *a, const cw_node *expression);
+cw_agreement cw_agreement_on(cw_analysis *a, const cw_node *node);
 
 cw_tracked *cw_track(cw_analysis *a, cw_variable *variable);
 void cw_set_agreement(cw_analysis *a, cw_tracked *tracked, cw_agreement agreement);
