@@ -34,7 +34,11 @@ static bool collect_node(void *argument, cw_node *node)
 
 static void collect_function(collector *state, cw_function *function)
 {
-    if (!function->body || !is_new(state, function))
+    if (!(function->body || function->is_intrinsic) || !is_new(state, function))
+        return;
+    if (function->is_intrinsic)
+        CW_PUSH(&state->module->unit->arena, state->module->intrinsics, function);
+    if (!function->body)
         return;
     cw_walk(state->module->unit, function->body, collect_node, state);
     CW_PUSH(&state->module->unit->arena, state->module->functions, function);
@@ -43,7 +47,7 @@ static void collect_function(collector *state, cw_function *function)
 void cw_c_collect(cw_c_module *module)
 {
     collector state = {.module = module};
-    module->functions = (cw_function_list){0};
+    module->functions = module->intrinsics = (cw_function_list){0};
     module->variables = (cw_variable_list){0};
     CW_EACH (kernel, module->kernels)
         collect_function(&state, kernel->function);

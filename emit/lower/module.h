@@ -53,6 +53,7 @@ typedef struct cw_c_module {
     cw_program *program;
     CW_LIST(cw_c_kernel *) kernels; // in the program's order
     cw_function_list functions;     // those with bodies, kernels included, callees first
+    cw_function_list intrinsics;    // those that they call
 
     // What the functions use that is neither automatic nor declared by a DECLARE: DEVICE, CONSTANT and
     // READ_ONLY variables, static locals included, and __shared__ ones at file scope. Their `value` is plain.
@@ -84,8 +85,8 @@ cw_c_module *cw_lower(cw_output *output, cw_program *program);
 // Asking again gives the same one. Its parameters are as declared.
 cw_function *cw_c_require(cw_c_module *module, const cw_token *at, const char *name, cw_type_list arguments);
 
-// Rebuilds `functions` and `variables` from what the kernels reach. It is done after each pass, so a function
-// or variable that a pass makes need only be used.
+// Rebuilds `functions`, `intrinsics` and `variables` from what the kernels reach. It is done after each pass,
+// so a function or variable that a pass makes need only be used.
 void cw_c_collect(cw_c_module *module);
 
 // Whether a function, as lowered, is marked [[cw::barrier]] or reaches one that is.

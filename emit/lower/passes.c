@@ -6,37 +6,61 @@
 #include "emit/print/print.h"
 #include "emit/spaces/spaces.h"
 
-static cw_c_pass *const opencl_passes[] = {
-    cw_record_faults,
-    cw_limit_assumptions,
-    cw_batch_shuffle_loops,
-    cw_converge,
-    cw_adapt_printf,
-    cw_define_device_fence,
-    cw_place_variables,
-    cw_adapt_kernel_parameters,
-    cw_infer_spaces,
-    cw_answer_space_tests,
-    cw_simplify_mixed_reads,
-    cw_tag_mixed_pointers,
-    cw_address_components,
-    cw_share_volatile_words,
-    cw_call_for_indices,
-    cw_require_sub_groups,
-    cw_state_requirements,
-    cw_print_module,
-    NULL,
+#include <string.h>
+
+typedef struct step {
+    cw_c_pass *pass;
+    const char *only_for[2]; // it has work only if an intrinsic whose name begins so is called
+    bool keeps_uses;         // of the module's functions and variables, which need not be collected again
+} step;
+
+static const step opencl_steps[] = {
+    {.pass = cw_record_faults, .only_for = {"__trap", "__cw_assert_fail"}},
+    {.pass = cw_limit_assumptions, .keeps_uses = true},
+    {.pass = cw_batch_shuffle_loops},
+    {.pass = cw_converge},
+    {.pass = cw_adapt_printf, .only_for = {"printf"}},
+    {.pass = cw_define_device_fence, .only_for = {"__threadfence"}},
+    {.pass = cw_place_variables},
+    {.pass = cw_adapt_kernel_parameters},
+    {.pass = cw_infer_spaces},
+    {.pass = cw_answer_space_tests, .only_for = {"__cw_is_"}},
+    {.pass = cw_simplify_mixed_reads},
+    {.pass = cw_tag_mixed_pointers},
+    {.pass = cw_address_components, .keeps_uses = true},
+    {.pass = cw_share_volatile_words},
+    {.pass = cw_call_for_indices},
+    {.pass = cw_require_sub_groups, .keeps_uses = true},
+    {.pass = cw_state_requirements, .keeps_uses = true},
+    {.pass = cw_print_module, .keeps_uses = true},
+    {0},
 };
 
-static cw_c_pass *const c_passes[] = {
-    cw_record_faults,     cw_batch_shuffle_loops,
-    cw_converge,          cw_adapt_printf,
-    cw_localize_atomics,  cw_answer_space_tests,
-    cw_limit_assumptions, cw_check_accesses,
-    cw_place_variables,   cw_make_thread_loops,
-    cw_add_grid_loops,    cw_state_requirements,
-    cw_print_module,      NULL,
+static const step c_steps[] = {
+    {.pass = cw_record_faults, .only_for = {"__trap", "__cw_assert_fail"}},
+    {.pass = cw_batch_shuffle_loops},
+    {.pass = cw_converge},
+    {.pass = cw_adapt_printf, .only_for = {"printf"}},
+    {.pass = cw_localize_atomics},
+    {.pass = cw_answer_space_tests, .only_for = {"__cw_is_"}},
+    {.pass = cw_limit_assumptions, .keeps_uses = true},
+    {.pass = cw_check_accesses},
+    {.pass = cw_place_variables},
+    {.pass = cw_make_thread_loops},
+    {.pass = cw_add_grid_loops},
+    {.pass = cw_state_requirements, .keeps_uses = true},
+    {.pass = cw_print_module, .keeps_uses = true},
+    {0},
 };
+
+static bool has_work(const cw_c_module *module, const step *step)
+{
+    for (int i = 0; i < CW_COUNT(step->only_for) && step->only_for[i]; i++)
+        CW_EACH (intrinsic, module->intrinsics)
+            if (strncmp(intrinsic->entity.name->text, step->only_for[i], strlen(step->only_for[i])) == 0)
+                return true;
+    return !step->only_for[0];
+}
 
 void cw_emit_lowered(cw_output *output, cw_program *program)
 {
@@ -48,8 +72,11 @@ void cw_emit_lowered(cw_output *output, cw_program *program)
     cw_c_module *module = cw_lower(output, program);
 
     bool is_opencl = unit->profile.target->dialect == CW_DIALECT_OPENCL;
-    for (cw_c_pass *const *pass = is_opencl ? opencl_passes : c_passes; *pass && !unit->error_count; pass++) {
-        cw_c_collect(module);
-        (*pass)(module);
+    for (const step *step = is_opencl ? opencl_steps : c_steps; step->pass && !unit->error_count; step++) {
+        if (!has_work(module, step))
+            continue;
+        step->pass(module);
+        if (!step->keeps_uses && !unit->error_count)
+            cw_c_collect(module);
     }
 }

@@ -1,6 +1,7 @@
-// The text that tree-sitter reads for one block: its own tokens, with every bracket emptied.
+// The text that tree-sitter reads for one block: its own tokens, with every bracket emptied, and one operator
+// in place of each stretch of a statement that the grammar would leave undecided anyway.
 //
-//     if (i < n) { y[i] = 0; } return f(x);   ->   if () {} return x () ;
+//     if (i < n) { y[i] = 0; } return f(x) * 2;   ->   if () {} return + ;
 //
 // Each pair of braces is then parsed in its turn, unless it is a host function's body, and so host code
 // is never parsed at all.

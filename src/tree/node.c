@@ -120,34 +120,78 @@ cw_node *cw_copy_tree(cw_unit *unit, const cw_node *node)
     return copy;
 }
 
-// Children in the order of the source: a FOR's start is stored last.
-static int child_at(const cw_node *node, int position)
+// Every pass walks the whole tree, and most nodes are leaves or have empty children. Neither costs a call.
+static bool is_leaf(const cw_node *node)
 {
-    static const int loop_order[CW_CHILD_COUNT] = {3, 0, 2, 1};
-    return node->kind == CW_NODE_FOR ? loop_order[position] : position;
+    return !((uintptr_t)node->condition | (uintptr_t)node->body | (uintptr_t)node->step |
+             (uintptr_t)node->start | (uintptr_t)node->list.count);
+}
+
+typedef struct traversal {
+    cw_unit *unit;
+    bool (*visit)(void *state, cw_node *node);
+    cw_node *(*change)(void *state, cw_node *node);
+    void *state;
+} traversal;
+
+static void guard_stack(const traversal *t, const cw_node *node)
+{
+    if ((uintptr_t)__builtin_frame_address(0) < (uintptr_t)t->unit->stack_limit)
+        cw_guard_stack(t->unit, node->at);
+}
+
+static void walk_children(const traversal *t, cw_node *node);
+
+static inline void walk(const traversal *t, cw_node *node)
+{
+    if (node && t->visit(t->state, node) && !is_leaf(node))
+        walk_children(t, node);
+}
+
+// Children go in the order of the source: a FOR's start is stored last.
+static void walk_children(const traversal *t, cw_node *node)
+{
+    guard_stack(t, node);
+    for (int i = 0; i < node->list.count; i++)
+        walk(t, node->list.items[i]);
+    bool is_for = node->kind == CW_NODE_FOR;
+    walk(t, is_for ? node->start : node->left);
+    walk(t, is_for ? node->condition : node->right);
+    walk(t, node->step);
+    walk(t, is_for ? node->body : node->start);
 }
 
 void cw_walk(cw_unit *unit, cw_node *node, bool (*visit)(void *state, cw_node *node), void *state)
 {
-    if (!node || !visit(state, node))
+    walk(&(traversal){.unit = unit, .visit = visit, .state = state}, node);
+}
+
+static void rewrite_children(const traversal *t, cw_node *node);
+
+static inline void rewrite(const traversal *t, cw_node **slot)
+{
+    cw_node *node = *slot;
+    if (!node)
         return;
-    cw_guard_stack(unit, node->at);
-    CW_EACH (item, node->list)
-        cw_walk(unit, item, visit, state);
-    for (int i = 0; i < CW_CHILD_COUNT; i++)
-        cw_walk(unit, node->children[child_at(node, i)], visit, state);
+    if (!is_leaf(node))
+        rewrite_children(t, node);
+    *slot = t->change(t->state, node);
+}
+
+static void rewrite_children(const traversal *t, cw_node *node)
+{
+    guard_stack(t, node);
+    for (int i = 0; i < node->list.count; i++)
+        rewrite(t, &node->list.items[i]);
+    bool is_for = node->kind == CW_NODE_FOR;
+    rewrite(t, is_for ? &node->start : &node->left);
+    rewrite(t, is_for ? &node->condition : &node->right);
+    rewrite(t, &node->step);
+    rewrite(t, is_for ? &node->body : &node->start);
 }
 
 cw_node *cw_rewrite(cw_unit *unit, cw_node *node, cw_node *(*change)(void *state, cw_node *node), void *state)
 {
-    if (!node)
-        return NULL;
-    cw_guard_stack(unit, node->at);
-    CW_EACH (item, node->list)
-        node->list.items[item_index] = cw_rewrite(unit, item, change, state);
-    for (int i = 0; i < CW_CHILD_COUNT; i++) {
-        cw_node **child = &node->children[child_at(node, i)];
-        *child = cw_rewrite(unit, *child, change, state);
-    }
-    return change(state, node);
+    rewrite(&(traversal){.unit = unit, .change = change, .state = state}, &node);
+    return node;
 }
