@@ -78,14 +78,14 @@ static bool is_execution_space(const cw_token *token)
 
 static bool follows_captures(const cw_token *token)
 {
-    while (is_execution_space(token))
+    while (is_execution_space(token) && token->order > 1)
         token--;
     return token->kind == CW_TOKEN_RBRACKET && token->partner[1].kind != CW_TOKEN_LBRACKET;
 }
 
 static bool opens_generic_lambda(const cw_token *open)
 {
-    if (!follows_captures(open - 1))
+    if (open->order == 1 || !follows_captures(open - 1))
         return false;
     for (const cw_token *token = open + 1; token < open->partner; token = cw_past(token))
         if (token->kind == CW_TOKEN_AUTO)

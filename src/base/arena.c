@@ -4,6 +4,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+// The address sanitizer is told where each allocation ends, or it would see only whole chunks.
+#if defined __has_feature
+#if __has_feature(address_sanitizer)
+#define IS_SANITIZED
+#endif
+#endif
+#if defined IS_SANITIZED || defined __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#define GAP 16
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size)
+#define GAP 0
+#endif
+
 enum { CHUNK_SIZE = 64 * 1024, ALIGNMENT = 16 };
 
 struct cw_chunk {
@@ -33,13 +48,15 @@ void *cw_alloc(cw_arena *arena, size_t size)
 {
     if (size > CHUNK_SIZE / 4)
         return add_chunk(arena, size);
-    size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-    if (!arena->next || size > (size_t)(arena->end - arena->next)) {
+    size_t room = (size + GAP + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    if (!arena->next || room > (size_t)(arena->end - arena->next)) {
         arena->next = add_chunk(arena, CHUNK_SIZE);
         arena->end = arena->next + CHUNK_SIZE;
+        ASAN_POISON_MEMORY_REGION(arena->next, CHUNK_SIZE);
     }
     void *memory = arena->next;
-    arena->next += size;
+    arena->next += room;
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
     return memory;
 }
 

@@ -20,8 +20,8 @@ typedef struct deduction {
 // The arguments that go to a function's written parameters.
 static cw_node_list arguments_for(const cw_call *call, const cw_function *function)
 {
-    int skipped = call->is_operator && function->is_method;
-    return (cw_node_list){call->arguments.items + skipped, call->arguments.count - skipped, 0};
+    cw_node_list all = call->arguments;
+    return call->is_operator && function->is_method ? (cw_node_list){all.items + 1, all.count - 1, 0} : all;
 }
 
 static void deduce(cw_checker *c, void *argument)

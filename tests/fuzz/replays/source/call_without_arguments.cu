@@ -1,0 +1,2 @@
+struct A { __device__ A() {} };
+__global__ void test() { A a; }

@@ -1,0 +1,59 @@
+"""Writes the inputs from which a fuzz target starts.
+
+    seeds.py TARGET FOLDER
+"""
+import io
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+import harness
+
+CHECKSUM = slice(16, 32)
+
+
+def source():
+    for pattern in ("tests/cases/*/*.cu", "tests/lower/*/*.cu", "tests/bench/ports/*.cu", "examples/*.cu"):
+        yield from (path.read_bytes() for path in sorted(harness.ROOT.glob(pattern)))
+    functions = (harness.ROOT / "examples/arrays.cu").read_bytes()
+    for name in (b"add<float>", b"norm(float32[::1],float32[:,::0])"):
+        yield b"//@" + name + b"\n" + functions
+
+
+def signature():
+    yield from (b"(n),(n)->()", b"(m,n),()->(n)", b" (3), (n) -> ( )", b"(m?,n),()->(2)")
+
+
+def npy():
+    arrays = [np.float32(1), np.arange(6, dtype=">i2"), np.ones((2, 3), "c8", order="F"),
+              np.zeros((0, 4), "?")]
+    for array, version in zip(arrays, [(1, 0), (2, 0), (3, 0), (1, 0)]):
+        file = io.BytesIO()
+        np.lib.format.write_array(file, np.asarray(array), version)
+        yield file.getvalue()
+
+
+def stored():
+    with tempfile.TemporaryDirectory() as cache:
+        for name, target in (("saxpy", "opencl"), ("row_sums", "opencl"), ("saxpy", "cpu")):
+            harness.crosswarp("compile", harness.ROOT / f"examples/{name}.cu", "--target", target,
+                              "-o", Path(cache, "binary"), env={"CROSSWARP_CACHE_DIR": f"{cache}/entries"})
+        for entry in sorted(Path(cache, "entries").iterdir()):
+            data = bytearray(entry.read_bytes())
+            data[CHECKSUM] = bytes(len(data[CHECKSUM]))
+            yield data
+
+
+TARGETS = {make.__name__: make for make in (source, signature, npy, stored)}
+
+
+def write(target, folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, data in enumerate(TARGETS[target]()):
+        (folder / f"seed-{number}").write_bytes(data)
+
+
+if __name__ == "__main__":
+    write(sys.argv[1], Path(sys.argv[2]))
