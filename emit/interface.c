@@ -1,5 +1,7 @@
 #include "emit/interface.h"
 
+#include "src/base/limits.h"
+
 #include "emit/written/shape.h"
 
 #include <string.h>
@@ -276,6 +278,10 @@ cw_variable_interface cw_describe_variable(cw_describer *describer, const cw_var
         .is_constant = variable->storage == CW_STORAGE_CONSTANT,
     };
     if (variable->value && variable->value->kind != CW_NODE_ZERO && info.layout->size) {
+        if (info.layout->size > (int64_t)CW_MAX_INITIALIZED_MIB << 20)
+            cw_fail(describer->unit, variable->entity.at,
+                    "'%s' has an initial value, and is larger than %d MiB", info.name,
+                    CW_MAX_INITIALIZED_MIB);
         unsigned char *bytes = cw_alloc(describer->arena, (size_t)info.layout->size);
         store_value(describer->unit, bytes, variable->entity.type, variable->value);
         info.initial = bytes;

@@ -19,7 +19,7 @@ static char *read_all(int file, const char *path, size_t limit, size_t *size, cw
     char *bytes = NULL;
     for (*size = 0; !*error;) {
         if (expected > limit || *size > limit) {
-            cw_set_error(error, CW_ERROR_FILE, "'%s' is too large: the limit is %zu bytes", path, limit);
+            cw_set_error(error, CW_ERROR_FILE, "'%s' is too large: the limit is %zu MiB", path, limit >> 20);
         } else if (*size == room) {
             room = room ? 2 * room : expected + 4096;
             char *larger = realloc(bytes, room);

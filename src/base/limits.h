@@ -29,9 +29,12 @@ enum {
 
     // Checking
     CW_MAX_TEMPLATE_DEPTH = 1024,
-    CW_MAX_INSTANCES = 100000,
+    CW_MAX_INSTANCES = 50000,
     CW_MAX_EVALUATION_STEPS = 20000000, // of all constant expressions together
     CW_MAX_EVALUATION_DEPTH = 1024,     // of constexpr calls
     CW_MAX_CONSTANT_ELEMENTS = 1000000, // in one object of a constant expression
     CW_MAX_OBJECT_GIB = 64,
+    CW_MAX_INITIALIZED_MIB = 256, // of a module variable that does not start as zeros
+    CW_MAX_PARAMETERS = 10000,    // of a function type, with those of the function types in it
+    CW_MAX_BASES = 2048,          // of one class, direct or not, each as often as it is inherited
 };

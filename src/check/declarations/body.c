@@ -146,7 +146,7 @@ static void check_body(cw_checker *c, void *argument)
     c->site = function->check->site;
     c->site.frame = frame;
     c->site.is_unevaluated = c->site.in_angles = false;
-    cw_descend(c, function->entity.at);
+    int depth = cw_descend_if_instance(c, function->entity.at);
     CW_EACH (parameter, function->parameters) {
         parameter->check->function = function;
         parameter->entity.parent = &function->entity;
@@ -164,7 +164,7 @@ static void check_body(cw_checker *c, void *argument)
     if (cw_has_auto(function->result) && !frame->passed_through && !function->check->problems.count)
         cw_settle_result(c, function, CW_TYPE(VOID));
     function->check->passed_through = frame->passed_through;
-    c->instance_depth--;
+    c->instance_depth = depth;
 }
 
 void cw_settle_result(cw_checker *c, cw_function *function, const cw_type *result)

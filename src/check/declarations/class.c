@@ -1,4 +1,5 @@
 // Classes, structs and unions: their heads, bases and fields.
+#include "src/base/limits.h"
 #include "src/check/constants/constants.h"
 #include "src/check/expressions/expressions.h"
 
@@ -163,6 +164,15 @@ static bool mentions_template_parameter(cw_checker *c, const cw_token *first)
     return false;
 }
 
+// Each search of a class visits all of these, and they can double with each level.
+static int count_bases(const cw_record *record)
+{
+    int count = record->check->bases.count;
+    CW_EACH (base, record->check->bases)
+        count += count_bases(base.record);
+    return count;
+}
+
 static void read_base(cw_checker *c, void *argument)
 {
     cw_record *record = argument;
@@ -183,6 +193,8 @@ static void read_base(cw_checker *c, void *argument)
     record->check->has_private_fields |= is_private;
     CW_PUSH(c->arena, record->check->bases,
             (cw_base){type->record, field, mentions_template_parameter(c, first)});
+    if (count_bases(record) > CW_MAX_BASES)
+        cw_abandon(c->unit, first, "a class has more than %d direct and indirect bases", CW_MAX_BASES);
 }
 
 static void note_friend(cw_checker *c, cw_record *record, const cw_syntax *run)

@@ -313,6 +313,17 @@ static void read_function_qualifiers(cw_checker *c, cw_declarator *declarator)
     }
 }
 
+// Comparing or spelling a type visits all of these, and through aliases they can double with each level.
+static int count_parameters(const cw_type *type)
+{
+    int count = 0;
+    for (; type; type = type->base)
+        if (type->kind == CW_TYPE_FUNCTION)
+            CW_EACH (parameter, type->parameters)
+                count += count <= CW_MAX_PARAMETERS ? 1 + count_parameters(parameter) : 0;
+    return count;
+}
+
 void cw_read_function_suffix(cw_checker *c, cw_declarator *declarator)
 {
     cw_scope *outer = cw_push_scope(c, CW_SCOPE_PARAMETERS);
@@ -323,6 +334,9 @@ void cw_read_function_suffix(cw_checker *c, cw_declarator *declarator)
     type->is_variadic = cw_peek(c) == CW_TOKEN_LPAREN && read_parameters(c, declarator);
     CW_EACH (parameter, declarator->parameters)
         CW_PUSH(c->arena, type->parameters, cw_unqualified(c->unit, parameter->entity.type));
+    if (count_parameters(type) > CW_MAX_PARAMETERS)
+        cw_abandon(c->unit, c->site.token, "a function type holds more than %d parameters",
+                   CW_MAX_PARAMETERS);
     read_function_qualifiers(c, declarator);
     if (cw_accept(c, CW_TOKEN_ARROW)) {
         unsigned char outer_qualifiers = c->site.object_qualifiers;

@@ -1,6 +1,7 @@
 // Statements. An error costs only its own statement, so that one run reports several.
 #include <string.h>
 
+#include "src/base/limits.h"
 #include "src/check/constants/constants.h"
 #include "src/check/expressions/expressions.h"
 
@@ -527,6 +528,8 @@ static void check_guarded(cw_checker *c, void *argument)
 static cw_node *check_statement(cw_checker *c, cw_syntax *syntax)
 {
     cw_guard_stack(c->unit, syntax->first);
+    if (c->site.frame->function && c->site.frame->function->check->problems.count > CW_MAX_ERRORS)
+        return group(c, syntax, (cw_node_list){0}, false); // no more would be shown
     cw_seek(c, syntax->first);
     c->site.run = syntax;
     syntax->is_checked = true;

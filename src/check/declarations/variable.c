@@ -90,11 +90,11 @@ static void resolve(cw_checker *c, void *argument)
 {
     cw_variable *variable = argument;
     c->site = variable->check->site;
-    cw_descend(c, variable->entity.at);
+    int depth = cw_descend_if_instance(c, variable->entity.at);
     cw_node *value = read_value(c, variable, NULL);
     if (variable->storage != CW_STORAGE_HOST)
         fold_static_value(c, variable, value);
-    c->instance_depth--;
+    c->instance_depth = depth;
 }
 
 void cw_resolve_variable(cw_checker *c, cw_variable *variable)

@@ -57,6 +57,15 @@ void cw_descend(cw_checker *c, const cw_token *at)
         cw_abandon(c->unit, at, "templates are nested more than %d deep", CW_MAX_TEMPLATE_DEPTH);
 }
 
+int cw_descend_if_instance(cw_checker *c, const cw_token *at)
+{
+    int depth = c->instance_depth;
+    cw_guard_stack(c->unit, at);
+    if (c->site.scope->in_template)
+        cw_descend(c, at);
+    return depth;
+}
+
 static cw_argument_list arguments_for(cw_checker *c, const cw_token *at, cw_template *template,
                                       cw_argument_list written)
 {

@@ -136,6 +136,8 @@ cw_variable *cw_variable_instance(cw_checker *c, const cw_token *at, cw_template
                                   cw_argument_list written);
 void cw_add_instance(cw_checker *c, cw_template *template, cw_argument_list arguments, cw_entity *instance);
 void cw_descend(cw_checker *c, const cw_token *at); // one level deeper; undo with instance_depth--
+// Likewise, but only inside a template: a chain of plain definitions must end. Returns the depth to put back.
+int cw_descend_if_instance(cw_checker *c, const cw_token *at);
 
 // guide.c
 const cw_type *cw_deduce_class(cw_checker *c, const cw_token *at, const cw_type *type,
