@@ -34,6 +34,8 @@ static bool measure(void *state, cw_node *node)
         else
             w->operations += MAX_OPERATIONS;
         break;
+    case CW_NODE_BINARY: w->operations += w->arguments.count ? MAX_OPERATIONS + 1 : 1; break;
+    case CW_NODE_THREAD_INDEX:
     case CW_NODE_INTEGER:
     case CW_NODE_FLOAT:
     case CW_NODE_MEMBER:
@@ -79,13 +81,19 @@ static bool is_anonymous(const cw_instance *callee)
            !cw_find_attribute(entity, "no_contraction") && !cw_find_attribute(entity, "uniform");
 }
 
+// Other functions without parameters, such as laneid(), say more by their names.
+static bool is_grid_function(const cw_instance *callee)
+{
+    return cw_find_attribute(&callee->source->entity, "constant_argument");
+}
+
 cw_node *cw_unwrap_call(cw_body *body, const cw_instance *callee, cw_node *call)
 {
     const cw_function *function = callee->plain;
     const cw_node *statement =
         function->body && function->body->list.count == 1 ? function->body->list.items[0] : NULL;
     if (!statement || statement->kind != CW_NODE_RETURN || !statement->operand || !is_anonymous(callee) ||
-        !call->list.count || call->list.count > MAX_PARAMETERS ||
+        (!call->list.count && !is_grid_function(callee)) || call->list.count > MAX_PARAMETERS ||
         call->list.count != function->parameters.count)
         return call;
     wrapper w = {.unit = body->unit, .function = function, .arguments = call->list};

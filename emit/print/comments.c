@@ -169,6 +169,25 @@ void cw_print_comment_above_declaration(cw_printer *p, const cw_entity *entity)
     cw_print_added_comment(p, entity);
 }
 
+void cw_print_opening_comments(cw_printer *p)
+{
+    const cw_token *first = p->module->program->syntax->first;
+    if (!is_users(first) || first->file->is_builtin)
+        return;
+    // What touches a kernel that opens the file is about that kernel.
+    bool opens_kernel = false;
+    CW_EACH (kernel, p->module->kernels)
+        CW_EACH (declaration, kernel->source->entity.declarations)
+            opens_kernel |= declaration->first == first;
+    span text = leading_of(first);
+    if (opens_kernel)
+        text.end = text.start + cw_last_paragraph(first);
+    else
+        cw_map_put(p->arena, &p->explained, first, p);
+    print_lines(p, text);
+    cw_add_blank_line(p);
+}
+
 void cw_print_comment_behind(cw_printer *p, const cw_token *token)
 {
     if (!token || !token->order || !is_users(token + 1))

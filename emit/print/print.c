@@ -70,6 +70,7 @@ static void print_variables(cw_printer *p)
 static void write_head(cw_printer *p)
 {
     cw_output *output = p->module->output;
+    cw_blank_line(output);
     if (p->is_opencl) {
         if (p->uses_double)
             cw_add_extension(output, "cl_khr_fp64");
@@ -135,11 +136,15 @@ void cw_print_module(cw_c_module *module)
                     .module = module,
                     .is_opencl = unit->profile.target->dialect == CW_DIALECT_OPENCL};
     cw_put(&p, "");
+    cw_line_list opening = {0};
+    p.section = &opening;
+    cw_print_opening_comments(&p);
     print_variables(&p);
     print_functions(&p);
     cw_define_promised_records(&p);
     cw_choose_names(&p);
 
+    cw_write_section(&p, &opening);
     write_head(&p);
     cw_write_section(&p, &p.macros);
     cw_write_section(&p, &p.types);

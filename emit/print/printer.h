@@ -116,6 +116,7 @@ bool cw_is_in_c_library(const cw_name *name);
 bool cw_has_comment_before(const cw_token *token);
 void cw_print_comments_before(cw_printer *p, const cw_token *token); // and blank lines
 void cw_print_comment_above_declaration(cw_printer *p, const cw_entity *entity);
+void cw_print_opening_comments(cw_printer *p);
 void cw_print_comment_of_macro(cw_printer *p, const cw_token *definition);
 void cw_print_comment_behind(cw_printer *p, const cw_token *token); // on the last line
 void cw_print_added_comment(cw_printer *p, const void *subject);    // one of the module's

@@ -44,6 +44,7 @@ EXPRESSIONS = [
     ("x > 1e-3f ? a : b", "x > 1e-3f ? a : b"),
     ("powf(x, 2)", "convert_int_sat(pow(x, 2.0f))"),
     ("blockDim.y * blockIdx.y + threadIdx.y", "get_global_id(1)"),
+    ("grid(1)", "get_global_id(0)"),
     ("(threadIdx.x - 1) / 2", "(uint)(get_local_id(0) - 1) / 2"),
 ]
 
@@ -80,6 +81,14 @@ def test_a_comment_cannot_swallow_code(work, target):
     text = work.emit(source, target)
     assert re.search(r"// what\n *r\[0\] = 1;.*[^\\]\n", text) and "r[1] = 2;" in text
     assert_compiles(text, target)
+
+
+def test_the_opening_comment_stays_at_the_top(work):
+    helper = "// Licence\n\n// About\ntemplate <class T> __device__ T f(T v) { return v; }\n"
+    text = work.emit(helper + "struct S { int v; }; __global__ void k(S *s) { *s = f(*s); }", "opencl")
+    assert "// Licence\n\n// About\n\ntypedef struct S" in text and text.count("About") == 1
+    text = work.emit("// Licence\n\n// About\n__global__ void k(double *y) { *y = 1; }", "opencl")
+    assert re.search(r"// Licence\n\n#pragma.*\n\n// About\n__kernel", text)
 
 
 def test_long_lines_wrap_and_each_part_maps_to_its_source_line(work):

@@ -3,16 +3,6 @@
 
 #define BINS 256
 
-uint grid_1(void)
-{
-    return get_global_id(0);
-}
-
-uint gridsize_1(void)
-{
-    return get_num_groups(0) * get_local_size(0);
-}
-
 int bin_of(float value, float2 range)
 {
     int bin = convert_int_sat(floor((value - range.x) / (range.y - range.x) * BINS));
@@ -27,7 +17,7 @@ __kernel void histogram(__global const float *values, int n, float2 range, __glo
         local_[bin] = 0;
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
-    for (int i = grid_1(); i < n; i += gridsize_1())
+    for (int i = get_global_id(0); i < n; i += get_num_groups(0) * get_local_size(0))
         atomic_add(&local_[bin_of(values[i], range)], 1u);
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
