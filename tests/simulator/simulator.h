@@ -53,7 +53,7 @@ template <class To, class From> To bits(From from)
 }
 
 void *map_file(const char *path);
-void launch(char **settings, void (*kernel)());
+void launch(char **settings, void (*entry)());
 extern char **arguments;
 
 // A number is given as text, and an array or a struct as a file.
