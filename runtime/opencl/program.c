@@ -21,9 +21,10 @@ static void join_flags(cw_arena *arena, void *argument)
     CW_EACH (option, f->translation->build_options)
         if (divides_exactly || strcmp(option, "-cl-fp32-correctly-rounded-divide-sqrt") != 0)
             cw_appendf(arena, &f->text, " %s", option);
-    // Oclgrind cannot run the markers that inlining leaves for restrict pointers and returned structs.
+    // Oclgrind misreads optimised code: it rejects inlining's alias markers, and gets narrowed switches
+    // wrong.
     if (strncmp(f->device->info.driver, "Oclgrind", strlen("Oclgrind")) == 0)
-        cw_append(arena, &f->text, " -fno-inline");
+        cw_append(arena, &f->text, " -cl-opt-disable");
     const char *fence_option = cw_opencl_state(f->device)->fence_option;
     if (fence_option && strstr(f->translation->text, "atomic_work_item_fence"))
         cw_appendf(arena, &f->text, " %s", fence_option);

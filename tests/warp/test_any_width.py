@@ -43,7 +43,8 @@ def check(arrays, width):
 @pytest.mark.parametrize("width", [32, 64])
 @pytest.mark.parametrize("device", ["opencl", "cpu", "intel", "oclgrind"])
 def test_on_device(work, device, width):
-    check(work.run(SOURCE, device, "--warp-size", width, "--grid", 1, "--block", BLOCK, **ARGUMENTS), width)
+    flags = ["--no-cache", "--warp-size", width, "--grid", 1, "--block", BLOCK]
+    check(work.run(SOURCE, device, *flags, **ARGUMENTS), width)
 
 
 @pytest.mark.slow

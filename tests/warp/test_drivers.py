@@ -82,7 +82,8 @@ def test_blocks_keep_their_own_memory_in_a_function_that_is_not_inlined(work):
         for (int i = 0; i < 100; i++) { STEP STEP STEP STEP }
         out[blockIdx.x * 32 + threadIdx.x] = v; }"""
     step = "-DSTEP=v = __shfl_sync(__ballot_sync(~0u, v >= 0), v, i);"
-    out = work.run(source, "opencl", step, "--grid", 2000, "--block", 32, out="zeros:64000")["out"]
+    out = work.run(source, "opencl", step, "--no-cache", "--grid", 2000, "--block", 32,
+                   out="zeros:64000")["out"]
     np.testing.assert_array_equal(out, np.repeat(np.arange(2000), 32))
 
 

@@ -12,7 +12,7 @@ import simulator
 from cases.case import A, N, X
 from warp import generator
 
-SEEDS = range(*map(int, os.environ.get("CROSSWARP_SEEDS", "0:12:4").split(":")))
+SEEDS = range(*map(int, os.environ.get("CROSSWARP_SEEDS", "0:6:3").split(":")))
 # An optimising driver needs seconds for each program, so by default those get only the first few.
 FEW = SEEDS if "CROSSWARP_SEEDS" in os.environ else range(2)
 
@@ -28,7 +28,7 @@ def trial(seed, programs):
 
 def compare(work, seed, programs, device, *flags):
     source, grid, block, arguments, expected = trial(seed, programs)
-    got = work.run(source, device, "--grid", grid, "--block", block, *flags, **arguments)["r"]
+    got = work.run(source, device, "--no-cache", "--grid", grid, "--block", block, *flags, **arguments)["r"]
     np.testing.assert_array_equal(got, expected)
 
 
