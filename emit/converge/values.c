@@ -5,6 +5,7 @@
 // are common. A pointer to a thread's own variable is as uniform as that variable, which varies as soon as
 // anything may write through a pointer to it.
 #include "emit/converge/analysis.h"
+#include "emit/converge/probe.h"
 
 #include <string.h>
 
@@ -195,7 +196,8 @@ static cw_agreement of_call(cw_analysis *a, const cw_node *call)
 
     if (cw_find_attribute(&function->entity, "uniform") || call->type->kind == CW_TYPE_VOID)
         return CW_UNIFORM;
-    if (cw_find_attribute(&function->entity, "collective"))
+    // On the CPU an atomic's body is a plain load and store, and yet each thread gets another value.
+    if (cw_find_attribute(&function->entity, "collective") || cw_is_builtin_named(function, "atomic"))
         return blame(a, call, CW_VARYING);
     return blame(a, call,
                  function->body ? result_for(a->uniformity, function, arguments) : of_native(call, worst));
