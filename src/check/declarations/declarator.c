@@ -454,6 +454,8 @@ static void read_declarator(cw_checker *c, cw_declarator *declarator, cw_naming 
         declarator->type = declarator->named.conversion ? declarator->named.conversion : CW_TYPE(VOID);
     if (declarator->named.is_dependent)
         return;
+    if (declarator->named.qualifier && (naming != CW_NAMED || c->site.scope->kind == CW_SCOPE_BLOCK))
+        CW_FAIL(c, declarator->named.at, "a local name or a parameter cannot be declared with '::'");
     if (declarator->named.qualifier)
         cw_enter_qualifier(c, declarator->named.qualifier);
     cw_read_attributes(c, &declarator->specifiers);
