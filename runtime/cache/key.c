@@ -75,8 +75,8 @@ static void add_targets(facts *f, const cw_request *request)
 {
     const cw_profile *profile = &request->profile;
     add_texts(f, (const char *[]){profile->target->name, profile->arch}, 2);
-    const int64_t numbers[] = {profile->capabilities, profile->fence, profile->native_warp_size,
-                               profile->max_block_threads, profile->threads_take_turns};
+    const int64_t numbers[] = {profile->capabilities, profile->native_warp_size, profile->max_block_threads,
+                               profile->threads_take_turns};
     add_bytes(f, numbers, sizeof numbers);
     const cw_target *target;
     for (int i = 0; (target = cw_target_at(request->targets, i)); i++) {

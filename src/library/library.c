@@ -24,7 +24,6 @@ static bool find_setting(const cw_unit *unit, const char *name, int *value)
         {"__CW_NATIVE_WARP_SIZE__", profile->native_warp_size},
         {"__CW_ARCH__", cw_cuda_arch_number(profile)},
         {"__CW_FLOAT_MODE__", (int)unit->request->float_mode},
-        {"__CW_FENCE__", (int)profile->fence},
         {"__CW_HAS_DOUBLE__", (profile->capabilities & CW_HAS_DOUBLE) != 0},
         {"__CW_HAS_ATOMICS_64__", (profile->capabilities & CW_HAS_ATOMICS_64) != 0},
         {"__CW_HAS_EXACT_DIVIDE__", (profile->capabilities & CW_HAS_EXACT_DIVIDE) != 0},

@@ -55,14 +55,10 @@ typedef enum cw_capability {
     CW_HAS_BRANCHED_BARRIERS = 1 << 5, // its compiler is right and quick with barriers that a jump may skip
 } cw_capability;
 
-// How OpenCL reaches the scope of __threadfence.
-typedef enum cw_fence { CW_FENCE_PORTABLE, CW_FENCE_PLAIN, CW_FENCE_SCOPED, CW_FENCE_PTX } cw_fence;
-
 typedef struct cw_profile {
     const cw_target *target;
     const char *arch;        // NULL: the target's default
     unsigned capabilities;   // cw_capability bits
-    cw_fence fence;          // PORTABLE: the output chooses, with #if
     int native_warp_size;    // 0: follows from the architecture
     int max_block_threads;   // 0: 1024
     bool threads_take_turns; // a block runs on one processor: each barrier costs a pass over its threads
