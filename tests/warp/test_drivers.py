@@ -42,7 +42,7 @@ def test_sub_groups_serve_blocks_whose_rows_are_whole_warps(run_and_show, monkey
     assert "sub_group" not in run_and_show(source, "intel", "12,8")
 
 
-# PoCL gives every thread the first one's flag in the portable form of these.
+# Unless it is straightened, PoCL may give every thread the first one's flag after such a loop.
 @pytest.mark.slow
 @pytest.mark.parametrize("driver", ["opencl", "pocl7"])
 def test_a_flag_that_is_set_in_a_loop_of_barriers(run_and_show, driver):
