@@ -9,7 +9,7 @@ static const char definition[] =
     "static inline void cw_threadfence(void)\n"
     "{\n"
     "#if defined(cl_nv_pragma_unroll)\n"
-    "    asm volatile(\"membar.gl;\" ::: \"memory\");\n"
+    "    __asm__ volatile(\"membar.gl;\" ::: \"memory\");\n"
     "#elif defined(__AMDGCN__)\n"
     "    __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, \"agent\");\n"
     "#elif __OPENCL_C_VERSION__ == 200 || \\\n"
