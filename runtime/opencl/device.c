@@ -145,7 +145,8 @@ static void find_features(cw_device *device, const char *platform, const char *v
     device->profile.threads_take_turns = !device->info.is_gpu;
 
     // PoCL mistranslates a barrier that a jump can skip, and sub-group functions in a branch.
-    if (strcmp(platform, "Portable Computing Language") == 0)
+    state->is_pocl = strcmp(platform, "Portable Computing Language") == 0;
+    if (state->is_pocl)
         return;
     device->profile.capabilities |= CW_HAS_BRANCHED_BARRIERS;
     // On a CPU, sub-groups of 32 are several times slower than shared memory.

@@ -12,6 +12,7 @@ typedef struct cw_opencl_device {
     uint64_t largest_buffer;
     const char *identity;
     const char *fence_option; // selects an OpenCL C with a device-wide fence, where the device needs that
+    bool is_pocl;
 } cw_opencl_device;
 
 static inline cw_opencl_device *cw_opencl_state(const cw_device *device)
