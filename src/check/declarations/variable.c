@@ -352,6 +352,8 @@ void cw_read_structured_binding(cw_checker *c, const cw_specifiers *specifiers, 
                                 cw_node_list *statements)
 {
     const cw_token *open = c->site.token + (cw_peek(c) != CW_TOKEN_LBRACKET);
+    if (!specifiers->type)
+        CW_FAIL(c, open, "a structured binding needs 'auto' before its names");
     cw_variable *whole = declare_whole(c, specifiers, initializer, statements);
     const cw_type *type = cw_referent(whole->entity.type);
     cw_require_complete(c, open, type);
