@@ -72,10 +72,28 @@ static void check_size(output *out, const cw_token *token)
                    "the preprocessed source is too large: the limit is %d MiB", CW_MAX_SOURCE_MIB);
 }
 
+// `unsigned __int128` becomes one name, which only the vendors' compilers know.
+static bool joins_sign(output *out, const cw_token *token)
+{
+    if (token->kind != CW_TOKEN_NAME || out->tokens.count == 0)
+        return false;
+    cw_token *sign = &out->tokens.items[out->tokens.count - 1];
+    if ((sign->kind != CW_TOKEN_UNSIGNED && sign->kind != CW_TOKEN_SIGNED) ||
+        !cw_is_spelled(token, "__int128"))
+        return false;
+    sign->text = sign->kind == CW_TOKEN_UNSIGNED ? "__uint128_t" : "__int128";
+    sign->length = (int)strlen(sign->text);
+    sign->name = cw_intern(out->pp->unit, sign->text, (size_t)sign->length);
+    sign->kind = CW_TOKEN_NAME;
+    return true;
+}
+
 static void add_token(output *out, cw_token *token)
 {
     cw_preprocessor *pp = out->pp;
     cw_classify_token(pp->unit, token);
+    if (joins_sign(out, token))
+        return;
     settle_spacing(out, token);
     if (token->kind == CW_TOKEN_NUMBER && pp->unit->request->float_literals && !pp->is_library &&
         is_double_literal(token)) {

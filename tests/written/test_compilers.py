@@ -172,3 +172,11 @@ def test_any_declaration_may_begin_a_file(work, start):
     source = start + 'extern "C"__global__ void test(int *r) { *r = sizeof(&v); }'
     for target in ("cuda", "hip"):
         assert 'extern "C" __global__' in work.emit(source, target)
+
+
+def test_unsigned_128_bit_integers_pass_through_on_cuda(work):
+    source = """typedef unsigned __int128 wide;
+    __global__ void k(unsigned long *r) { r[0] = (unsigned __int128)r[1] * wide(r[2]) >> 64; }"""
+    assert work.emit(source, "cuda").count("__uint128_t") == 2
+    work.compile(source, "cuda:sm_90")
+    assert "128-bit integers" in work.refusal(source, "opencl")[0][1]

@@ -34,6 +34,7 @@ static const struct {
     {"__prof_trigger", "profiler counters"},
     {"__brkpt", "breakpoints"},
     {"__int128", "128-bit integers"},
+    {"__uint128_t", "128-bit integers"},
     {"cudaGraph", "the device runtime"},
     {"cudaStream", "the device runtime"},
     {"cudaError", "the device runtime"},
