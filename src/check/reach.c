@@ -1,6 +1,7 @@
 // Finding and checking all that the kernels reach. An error in a body counts only once it is reached.
 #include "src/check/reach.h"
 
+#include "src/base/limits.h"
 #include "src/check/expressions/expressions.h"
 
 #include <string.h>
@@ -82,6 +83,18 @@ static const char *find_obstacle(cw_checker *c, cw_function *function)
                : "is declared, but not defined in this file";
 }
 
+// Bodies are checked from a queue, so the templates in a chain of calls are counted along its contexts.
+static void count_depth(cw_checker *c, const cw_function *function)
+{
+    const cw_context *call = function->reached_by;
+    const int *outer = call->outer ? cw_map_get(&c->reached, call->outer) : NULL;
+    const cw_scope *scope = function->check->site.scope;
+    int depth = (outer ? *outer : 0) + (scope && scope->in_template);
+    if (depth > CW_MAX_TEMPLATE_DEPTH)
+        cw_abandon(c->unit, call->at, "templates are nested more than %d deep", CW_MAX_TEMPLATE_DEPTH);
+    cw_map_put(c->arena, &c->reached, call, cw_copy(c->arena, &depth, sizeof depth));
+}
+
 static void reach(walker *w, const cw_token *at, cw_function *function)
 {
     cw_checker *c = w->checker;
@@ -98,6 +111,8 @@ static void reach(walker *w, const cw_token *at, cw_function *function)
     const cw_context *context =
         at ? cw_enter_context(c, at, "in '%s', called here", &function->entity) : NULL;
     function->reached_by = c->unit->context;
+    if (at)
+        count_depth(c, function);
     if (!w->in_vendor_code || !is_vendors(c, function))
         CW_PUSH(c->arena, c->program->functions, function);
     if (is_vendors(c, function) && involves_user(&function->entity)) {

@@ -73,7 +73,9 @@ CHECKER = {
     "endless_class_template": (lambda: "template <int N> struct A { static const int v = A<N + 1>::v; };\n"
                                + kernel("*r = A<0>::v;"), "nested more than 1024 deep"),
     "endless_function_template": (lambda: "template <int N> __device__ int f() { return f<N + 1>(); }\n"
-                                  + kernel("*r = f<0>();"), "template instances"),
+                                  + kernel("*r = f<0>();"), "nested more than 1024 deep"),
+    "endless_mistake": (lambda: "template <int N> __device__ void f() { absent; f<N + 1>(); }\n"
+                        + kernel("f<0>();"), "nested more than 1024 deep"),
     "endless_arrow": (lambda: "struct A { __device__ A operator->(); };\n" + kernel("A a; *r = a->x;"),
                       "nested more than 1024 deep"),
     "doubling_class_template": (lambda: "template <int N, long K> struct A { static const int v = "
