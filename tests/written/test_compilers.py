@@ -180,3 +180,12 @@ def test_unsigned_128_bit_integers_pass_through_on_cuda(work):
     assert work.emit(source, "cuda").count("__uint128_t") == 2
     work.compile(source, "cuda:sm_90")
     assert "128-bit integers" in work.refusal(source, "opencl")[0][1]
+
+
+@pytest.mark.parametrize("statement, feature", [
+    ("switch (*r) { case 1 ... 3: *r = 0; }", "a range of cases"),
+    ("*r = sizeof(char16_t);", "wide characters")])
+def test_rare_features_pass_through_or_are_refused_by_name(work, statement, feature):
+    source = f"__global__ void k(int *r) {{ {statement} }}"
+    assert statement in work.emit(source, "cuda")
+    assert feature in work.refusal(source, "opencl")[0][1]

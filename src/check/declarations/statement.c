@@ -343,6 +343,8 @@ static void read_case(cw_checker *c, cw_node *node, cw_switch *cases)
 {
     node->operand = cw_copy_initialize(c, cases->type, cw_read_conditional(c));
     node->integer = cw_require_integer(c, node->operand, "a case's value");
+    if (cw_peek(c) == CW_TOKEN_ELLIPSIS)
+        cw_fail_vendor_only(c, c->site.token, "a range of cases", true);
     cw_expect(c, CW_TOKEN_COLON);
     const cw_name *key = cw_intern_string(c->unit, cw_format(c->arena, "%lld", (long long)node->integer));
     if (cw_map_get(&cases->values, key))
