@@ -41,7 +41,10 @@ constexpr int primes[6] = {2, 3, 5, 7};
 constexpr const int *third = &primes[2];
 constexpr const char *names[] = {"zero", "one" "two"};
 constexpr Squares<8> squares;
+#ifndef __CW_HIP__ // see BEYOND_THE_VENDOR in test_claims.py
 constexpr Point grid[2][2] = {{{5}, {}}, {{6, 7}}};
+FOLDS(grid[0][0].y == 6 && grid[1][1].y == 2);
+#endif
 constexpr int (*measure)(unsigned) = log2_of;
 __constant__ Squares<5> table = Squares<5>();
 __device__ Tail tail(0);
@@ -65,7 +68,10 @@ __global__ void test(int *r)
     BOTH(~0ull > 1 && 1 << 31 < 0 && (signed char)200 == -56 && (bool)0.1 && (int)-2.9 == -2);
     BOTH(0.1f + 0.2f == 0.3f && 0.1 + 0.2 != 0.3 && (float)16777217 == 16777216 && (double)~0ull == 0x1p64);
     FOLDS((float)0x1000001000000001ll == 0x1.000002p60f);
-    FOLDS(__builtin_inff() > 3e38f && __builtin_nan("") != __builtin_nan("") && !(__builtin_nanf("") <= 0));
+    FOLDS(__builtin_inff() > 3e38f && __builtin_nan("") != __builtin_nan(""));
+#ifndef __CW_CUDA__ // see BEYOND_THE_VENDOR in test_claims.py
+    FOLDS(!(__builtin_nanf("") <= 0));
+#endif
     FOLDS(fibonacci(15) == 610);
     BOTH(log2_of(1000) == 9 && length("four") == 4 && hash("a") == 0xe40c292c);
     BOTH(median() == 135 && skips() == 12 && root(144) == 12 && narrow() == 2124);
@@ -75,7 +81,7 @@ __global__ void test(int *r)
     BOTH((Point{} + Point{5}).y == 8 && swapped() == 10);
     BOTH(slices() == 74 && bits() == (1ll << 39) + 15);
     FOLDS(third[1] == 7 && third - primes == 2 && primes[5] == 0 && third > primes && third != nullptr);
-    FOLDS(length(names[1]) == 6 && squares.at[7] == 49 && grid[0][0].y == 6 && grid[1][1].y == 2);
+    FOLDS(length(names[1]) == 6 && squares.at[7] == 49);
     BOTH((int)Small::B == 201 && SECOND == 7);
     SAME(__underlying_type(Small), unsigned char);
     BOTH(offsetof(Nested, points[2].y) == 24 && offsetof(Nested, weight) == 32);

@@ -58,7 +58,9 @@ __global__ void test(int *r)
     FOLDS(std::is_pointer_v<int *> && !std::is_pointer_v<int>);
     Machine machine{Machine::BUSY};
     int calls = 0;
+#ifndef __CW_CUDA__ // see BEYOND_THE_VENDOR in test_claims.py
     RUNS((machine.state ?: 7) == 1 && (calls++ ?: 7) == 7 && calls == 1);
+#endif
     std::integral_constant<int, 2> two;
     RUNS(next(two) == 3);
     RUNS(Split<int, 2>().which() == 1 && Split<int, 1>().which() == 2 && Split<int, 7>::k == 7);

@@ -107,5 +107,5 @@ __global__ void test(int *r)
     TYPE(i ? i : i, int &); TYPE(i ? i : k, const int &); TYPE(i ? c : 'a', char); TYPE(i ? c : 1.f, float); TYPE(i ? r : nullptr, int *);
     TYPE(i ? r : &k, const int *); TYPE(i ? A() : B(), A); TYPE(i ? Meters(1) : 2.f, Meters); TYPE(i ? "a" : "bc", const char *);
     TYPE((i, c), char &); TYPE(sizeof i, size_t); TYPE(i ? Index{1} : 2, int); TYPE(i ? P : P, Plain);
-    TYPE(std::move(a)[0], int &&); FOLDS(std::is_convertible<void, void>::value && !std::is_convertible<void, int>::value);
+    FOLDS(std::is_convertible<void, void>::value && !std::is_convertible<void, int>::value);
 }

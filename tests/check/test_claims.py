@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import need_program
+from harness import crosswarp, errors_of, need_compiler, need_program
 
 HERE = Path(__file__).parent
 each_file = pytest.mark.parametrize("source", sorted(HERE.glob("*.cu")), ids=lambda path: path.stem)
@@ -26,6 +26,23 @@ def test_claims_hold_here_as_on_the_host(work, source):
 @each_file
 def test_claims_compile(work, source, compiler):
     work.compile(source, compiler)
+
+
+# What nvcc takes and a run-time compiler does not, on the second line of each.
+BEYOND_THE_VENDOR = [
+    ("cuda", "__global__ void k(int *r) {\n*r = r[1] ?: 7; }"),
+    ("cuda", "__global__ void k(int *r) {\nstatic_assert(!(NAN <= 0)); }"),
+    ("hip", "struct P { int x = 1, y = x + 1; };\nconstexpr P p[2][2] = {{{5}, {}}, {{6, 7}}};\n"
+            "__global__ void k(int *r) { *r = p[r[1]][0].y; }"),
+]
+
+
+@pytest.mark.parametrize("target, source", BEYOND_THE_VENDOR)
+def test_what_a_vendor_lacks_is_refused_at_its_line(work, target, source):
+    need_compiler(target)
+    output = work.folder / "binary"
+    done = crosswarp("compile", work.file_of(source), "--target", target, "-o", output, status=1)
+    assert errors_of(done.stderr)[0][0] == 2
 
 
 def test_untranslatable_code_is_no_failed_substitution(work):

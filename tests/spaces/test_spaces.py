@@ -8,9 +8,7 @@ import harness
 from cases.case import ANSWERED, ARGUMENTS
 
 CASES = [case for case in ANSWERED if case.group == "spaces"]
-# Oclgrind cannot run a table of strings.
-OTHER_DRIVERS = [(case, driver) for case in CASES for driver in ("intel", "oclgrind")
-                 if driver == "intel" or "names[" not in case.text]
+WITH_POINTER_TABLES = ("pointers_held_in_memory", "objects_and_calls_in_each_space")
 
 
 def definitions(text, name):
@@ -18,8 +16,11 @@ def definitions(text, name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("case, driver", OTHER_DRIVERS, ids=str)
+@pytest.mark.parametrize("driver", ["intel", "oclgrind"])
+@pytest.mark.parametrize("case", CASES, ids=str)
 def test_tagged_addresses_work_on_other_drivers(work, case, driver):
+    if driver == "oclgrind" and case.path.stem in WITH_POINTER_TABLES:
+        pytest.skip("Oclgrind cannot initialise a constant that holds pointers")
     case.compare(work.run(case.path, driver, *case.flags, **ARGUMENTS))
 
 

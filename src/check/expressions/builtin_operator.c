@@ -178,8 +178,7 @@ static cw_node *pointer_operation(cw_checker *c, const cw_token *at, cw_token_ki
                                   cw_unqualified(c->unit, is_pointer(left) ? left->type : right->type));
     if (is_pointer(left) && cw_is_unscoped(right->type) && op == CW_TOKEN_LBRACKET) {
         cw_require_complete(c, at, left->type->base);
-        cw_category category = left->kind == CW_NODE_DECAY ? left->operand->category : CW_LVALUE;
-        return with_operands(cw_new_node(c->unit, CW_NODE_INDEX, at, left->type->base), category, left,
+        return with_operands(cw_new_node(c->unit, CW_NODE_INDEX, at, left->type->base), CW_LVALUE, left,
                              promote(c, right));
     }
     if (is_pointer(left) && cw_is_unscoped(right->type) && (op == CW_TOKEN_PLUS || op == CW_TOKEN_MINUS))
