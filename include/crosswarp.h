@@ -715,7 +715,7 @@ struct cw_any_arg_ : cw_arg {
     {                                                               \
         as.field = value;                                           \
     }
-    CW_ARG_TYPES_(CW_ARG_CONSTRUCTOR_)
+    CW_ARG_TYPES_(CW_ARG_CONSTRUCTOR_) // NOLINT(bugprone-signed-char-misuse): it is a number
     cw_any_arg_(decltype(nullptr)) : cw_arg{CW_ARG_ADDRESS, CW_NO_DTYPE, {0}}
     {
     }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 // The address sanitizer is told where each allocation ends, or it would see only whole chunks.
 #if defined __has_feature
@@ -19,7 +20,7 @@
 #define GAP 0
 #endif
 
-enum { CHUNK_SIZE = 64 * 1024, ALIGNMENT = 16 };
+enum { CHUNK_SIZE = 64 * 1024, HUGE_PAGE = 2 * 1024 * 1024, ALIGNMENT = 16 };
 
 struct cw_chunk {
     struct cw_chunk *next;
@@ -31,11 +32,25 @@ struct cw_map_entry {
     void *value;
 };
 
+enum { HUGE_CHUNK_SIZE = HUGE_PAGE - sizeof(struct cw_chunk) };
+
+// A large translation would otherwise spend much of its time on page faults.
+static struct cw_chunk *new_huge_chunk(void)
+{
+    void *page = aligned_alloc(HUGE_PAGE, HUGE_PAGE);
+    if (!page)
+        return NULL;
+    madvise(page, HUGE_PAGE, MADV_HUGEPAGE);
+    return memset(page, 0, HUGE_PAGE);
+}
+
 static char *add_chunk(cw_arena *arena, size_t size)
 {
     if (arena->limit && (size > arena->limit || arena->size > arena->limit - size))
         longjmp(*arena->exhausted, CW_OVER_LIMIT);
-    struct cw_chunk *chunk = size <= SIZE_MAX / 2 ? calloc(1, sizeof *chunk + size) : NULL;
+    struct cw_chunk *chunk = size == HUGE_CHUNK_SIZE ? new_huge_chunk()
+                             : size <= SIZE_MAX / 2  ? calloc(1, sizeof *chunk + size)
+                                                     : NULL;
     if (!chunk)
         longjmp(*arena->exhausted, CW_OUT_OF_MEMORY);
     chunk->next = arena->chunks;
@@ -50,9 +65,10 @@ void *cw_alloc(cw_arena *arena, size_t size)
         return add_chunk(arena, size);
     size_t room = (size + GAP + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (!arena->next || room > (size_t)(arena->end - arena->next)) {
-        arena->next = add_chunk(arena, CHUNK_SIZE);
-        arena->end = arena->next + CHUNK_SIZE;
-        ASAN_POISON_MEMORY_REGION(arena->next, CHUNK_SIZE);
+        size_t chunk_size = arena->size < HUGE_PAGE ? CHUNK_SIZE : HUGE_CHUNK_SIZE;
+        arena->next = add_chunk(arena, chunk_size);
+        arena->end = arena->next + chunk_size;
+        ASAN_POISON_MEMORY_REGION(arena->next, chunk_size);
     }
     void *memory = arena->next;
     arena->next += room;

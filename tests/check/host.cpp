@@ -1,6 +1,8 @@
 // Runs a file of claims on the host, to show that they are C++'s. The file comes by -include.
 #include <cstdio>
 
+void test(int *r);
+
 int main()
 {
     int r[64] = {};

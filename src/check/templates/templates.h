@@ -134,7 +134,7 @@ cw_function *cw_function_instance(cw_checker *c, const cw_token *at, cw_template
 void cw_find_instance_body(cw_checker *c, cw_function *function);
 cw_variable *cw_variable_instance(cw_checker *c, const cw_token *at, cw_template *template,
                                   cw_argument_list written);
-void cw_add_instance(cw_checker *c, cw_template *template, cw_argument_list arguments, cw_entity *instance);
+void cw_add_instance(cw_checker *c, cw_template *template, cw_argument_list arguments, cw_entity *entity);
 void cw_descend(cw_checker *c, const cw_token *at); // one level deeper; undo with instance_depth--
 // Likewise, but only inside a template: a chain of plain definitions must end. Returns the depth to put back.
 int cw_descend_if_instance(cw_checker *c, const cw_token *at);
