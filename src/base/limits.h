@@ -4,7 +4,7 @@
 
 enum {
     // The whole translation
-    CW_MAX_MEMORY_MIB = 768,
+    CW_MAX_MEMORY_MIB = 448,
     CW_MAX_STACK_MIB = 128,
     CW_MAX_ERRORS = 50,
     CW_MAX_WARNINGS = 100, // later ones are dropped
