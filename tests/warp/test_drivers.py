@@ -122,3 +122,37 @@ def test_loops_of_one_shuffle_become_one_exchange_on_a_processor(run_and_show, d
 
 def test_the_portable_form_keeps_those_loops(work):
     assert "shuffle_round" not in work.emit(ROUNDS, "opencl")
+
+
+PAIR_REDUCTION = """
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+namespace cg = cooperative_groups;
+struct __align__(8) Peak { float top, count; };
+__device__ Peak merge(Peak a, Peak b)
+{
+    return a.top == b.top ? Peak{a.top, a.count + b.count} : a.top > b.top ? a : b;
+}
+__global__ void peaks(const float *x, float *y, int rows, int columns)
+{
+    auto warp = cg::tiled_partition<32>(cg::this_thread_block());
+    int row = blockIdx.x * warp.meta_group_size() + warp.meta_group_rank();
+    if (row >= rows)
+        return;
+    Peak own = {-1, 0};
+    for (int c = warp.thread_rank(); c < columns; c += warp.size())
+        own = merge(own, {x[row * columns + c], 1});
+    Peak all = cg::reduce(warp, own, merge);
+    for (int c = warp.thread_rank(); c < columns; c += warp.size())
+        y[row * columns + c] = all.top * 100 + all.count;
+}
+"""
+
+
+@pytest.mark.slow
+def test_a_struct_is_shuffled_after_some_warps_have_returned(work, device):
+    """PoCL 3.1 aborts on some loops that branch around the barriers of each word's exchange."""
+    x = np.random.default_rng(0).integers(0, 9, (3, 40)).astype("f4")
+    y = work.run(PAIR_REDUCTION, device, "--grid", 2, "--block", 64, x=x, y=0 * x, rows=3, columns=40)["y"]
+    top = x.max(axis=1, keepdims=True)
+    assert (y == top * 100 + (x == top).sum(axis=1, keepdims=True)).all()

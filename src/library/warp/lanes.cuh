@@ -77,7 +77,7 @@ template <class T> T __cw_from_words(__cw_words<T> words, T value)
 }
 
 // The `value` of that lane of the warp, for any type.
-template <class T> T __cw_shuffle(unsigned mask, T value, unsigned lane)
+template <class T> [[cw::collective]] T __cw_shuffle(unsigned mask, T value, unsigned lane)
 {
     __cw_words<T> words = __cw_to_words(value);
     for (int i = 0; i < __cw_words<T>::count; i++)
