@@ -25,14 +25,25 @@ static const char source[] =
 // The linker sends our code's calls here. Those of shared libraries are not ours to fail.
 static int allocations_left = -1, live_count;
 void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
+void *__real_aligned_alloc(size_t alignment, size_t size),
+    *__wrap_aligned_alloc(size_t alignment, size_t size);
 void __real_free(void *memory), __wrap_free(void *memory);
+
+static bool may_allocate(void)
+{
+    bool may = allocations_left-- != 0;
+    live_count += may;
+    return may;
+}
 
 void *__wrap_calloc(size_t count, size_t size)
 {
-    if (allocations_left-- == 0)
-        return NULL;
-    live_count++;
-    return __real_calloc(count, size);
+    return may_allocate() ? __real_calloc(count, size) : NULL;
+}
+
+void *__wrap_aligned_alloc(size_t alignment, size_t size)
+{
+    return may_allocate() ? __real_aligned_alloc(alignment, size) : NULL;
 }
 
 void __wrap_free(void *memory)
