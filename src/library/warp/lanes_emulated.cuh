@@ -84,6 +84,31 @@ EMULATED [[cw::collective]] unsigned long long __cw_lanes_holding(unsigned mask,
     }
 }
 
+template <class T, class Operation>
+EMULATED __noinline__ T __cw_fold_words(const unsigned *words, unsigned lanes, T total, Operation operation)
+{
+    for (; lanes; lanes &= lanes - 1)
+        total = operation(total, (T)words[__ffs(lanes) - 1]);
+    return total;
+}
+
+// Two barriers, where rounds of shuffles would take two dozen.
+template <class T, class Operation>
+EMULATED [[cw::collective]] T __cw_reduce_words(unsigned mask, T value, T identity, Operation operation)
+{
+    if constexpr (__CW_HAS_SUB_GROUPS__) {
+        return __cw_reduce_lanes(__ballot_sync(mask, 1), value, operation);
+    } else {
+        unsigned thread = __cw_thread_rank();
+        unsigned lanes = __cw_active() ? mask & 0xffffffffu >> (32 - __cw_warp_lanes()) : 0;
+        __cw_lane_words[thread] = __cw_active() ? value : identity;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        T total = __cw_fold_words(__cw_lane_words + thread - laneid(), lanes, identity, operation);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        return total;
+    }
+}
+
 EMULATED [[cw::collective]] [[cw::uniform]] int __cw_count_in_block(bool vote)
 {
     if (__cw_thread_rank() == 0)

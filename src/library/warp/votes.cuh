@@ -42,6 +42,12 @@ template <class T, class Operation> T __cw_reduce_lanes(unsigned lanes, T value,
     return __cw_shuffle(lanes, value, __ffs(lanes) - 1);
 }
 
+// The same for 32-bit integers, whose order does not matter.
+template <class T, class Operation> T __cw_reduce_words(unsigned mask, T value, T identity, Operation operation)
+{
+    return __cw_reduce_lanes(__ballot_sync(mask, 1), value, operation);
+}
+
 #pragma cw cuda_builtin
 
 [[cw::collective]] unsigned __activemask()
@@ -91,18 +97,18 @@ MATCHES(unsigned long long)
 MATCHES(float)
 MATCHES(double)
 
-#define REDUCTION(name, T, combined)                                                                \
+#define REDUCTION(name, T, identity, combined)                                                      \
     T name(unsigned mask, T value)                                                                  \
     {                                                                                               \
-        return __cw_reduce_lanes(__ballot_sync(mask, 1), value, [](T a, T b) { return combined; }); \
+        return __cw_reduce_words<T>(mask, value, identity, [](T a, T b) { return combined; });      \
     }
 
-REDUCTION(__reduce_add_sync, int, (int)((unsigned)a + (unsigned)b))
-REDUCTION(__reduce_add_sync, unsigned, a + b)
-REDUCTION(__reduce_min_sync, int, b < a ? b : a)
-REDUCTION(__reduce_min_sync, unsigned, b < a ? b : a)
-REDUCTION(__reduce_max_sync, int, a < b ? b : a)
-REDUCTION(__reduce_max_sync, unsigned, a < b ? b : a)
-REDUCTION(__reduce_and_sync, unsigned, a & b)
-REDUCTION(__reduce_or_sync, unsigned, a | b)
-REDUCTION(__reduce_xor_sync, unsigned, a ^ b)
+REDUCTION(__reduce_add_sync, int, 0, (int)((unsigned)a + (unsigned)b))
+REDUCTION(__reduce_add_sync, unsigned, 0, a + b)
+REDUCTION(__reduce_min_sync, int, 0x7fffffff, b < a ? b : a)
+REDUCTION(__reduce_min_sync, unsigned, 0xffffffff, b < a ? b : a)
+REDUCTION(__reduce_max_sync, int, -0x7fffffff - 1, a < b ? b : a)
+REDUCTION(__reduce_max_sync, unsigned, 0, a < b ? b : a)
+REDUCTION(__reduce_and_sync, unsigned, 0xffffffff, a & b)
+REDUCTION(__reduce_or_sync, unsigned, 0, a | b)
+REDUCTION(__reduce_xor_sync, unsigned, 0, a ^ b)
