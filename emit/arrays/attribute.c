@@ -24,14 +24,6 @@ typedef struct layout_reader {
     int count;
 } layout_reader;
 
-static bool accept(layout_reader *r, const char *text)
-{
-    r->next += strspn(r->next, " \t");
-    bool is_there = strncmp(r->next, text, strlen(text)) == 0;
-    r->next += is_there ? strlen(text) : 0;
-    return is_there;
-}
-
 static _Noreturn void fail_expected(layout_reader *r, const char *what)
 {
     CW_FAIL(r->checker, r->marked->mark->name, "expected %s at character %d of \"%s\"", what,
@@ -40,14 +32,14 @@ static _Noreturn void fail_expected(layout_reader *r, const char *what)
 
 static void expect(layout_reader *r, const char *text)
 {
-    if (!accept(r, text))
+    if (!cw_skip_text(&r->next, text))
         fail_expected(r, cw_format(r->checker->arena, "'%s'", text));
 }
 
 static cw_core_dimension read_dimension(layout_reader *r)
 {
     enum { MAX_DIGITS = 18 };
-    accept(r, "");
+    cw_skip_text(&r->next, "");
     const char *start = r->next;
     size_t digits = strspn(start, "0123456789");
     if (digits && digits <= MAX_DIGITS) {
@@ -71,10 +63,10 @@ static void read_core(layout_reader *r, bool is_output)
     const cw_token *at = function->parameters.items[r->count]->entity.at;
     cw_array_parameter *parameter = &r->marked->signature.parameters.items[r->count++];
     expect(r, "(");
-    if (!accept(r, ")")) {
+    if (!cw_skip_text(&r->next, ")")) {
         do
             CW_PUSH(c->arena, parameter->core, read_dimension(r));
-        while (accept(r, ","));
+        while (cw_skip_text(&r->next, ","));
         expect(r, ")");
     }
     // As in Numba, an array of one element may stand for a scalar.
@@ -97,12 +89,12 @@ void cw_read_core_dimensions(cw_checker *c, cw_marked_function *marked)
     layout_reader r = {c, marked, text, text, 0};
     do
         read_core(&r, false);
-    while (accept(&r, ","));
+    while (cw_skip_text(&r.next, ","));
     marked->signature.input_count = r.count;
-    if (accept(&r, "->") && accept(&r, "") && *r.next) {
+    if (cw_skip_text(&r.next, "->") && cw_skip_text(&r.next, "") && *r.next) {
         do
             read_core(&r, true);
-        while (accept(&r, ","));
+        while (cw_skip_text(&r.next, ","));
     }
     if (*r.next)
         fail_expected(&r, "',' or '->'");

@@ -4,6 +4,17 @@
 #include "emit/arrays/description.h"
 #include "src/check/expressions/expressions.h"
 
+#include <string.h>
+
+// Moves `next` past any blanks, and then past `text` if that is there.
+static inline bool cw_skip_text(const char **next, const char *text)
+{
+    *next += strspn(*next, " \t");
+    bool is_there = strncmp(*next, text, strlen(text)) == 0;
+    *next += is_there ? strlen(text) : 0;
+    return is_there;
+}
+
 // ---- elements.c: the types that an array can hold
 
 typedef struct cw_element {

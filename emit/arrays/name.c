@@ -8,14 +8,6 @@ typedef struct reader {
     const char *whole, *next;
 } reader;
 
-static bool accept(reader *r, const char *text)
-{
-    r->next += strspn(r->next, " ");
-    bool is_there = strncmp(r->next, text, strlen(text)) == 0;
-    r->next += is_there ? strlen(text) : 0;
-    return is_there;
-}
-
 static _Noreturn void fail_expected(reader *r, const char *what)
 {
     cw_fail(r->unit, NULL, "in the kernel name '%s', expected %s %s%s%s", r->whole, what,
@@ -24,7 +16,7 @@ static _Noreturn void fail_expected(reader *r, const char *what)
 
 static const char *read_word(reader *r)
 {
-    accept(r, "");
+    cw_skip_text(&r->next, "");
     size_t length = strspn(r->next, "abcdefghijklmnopqrstuvwxyz0123456789_");
     r->next += length;
     return cw_copy_string(&r->unit->arena, r->next - length, length);
@@ -32,11 +24,11 @@ static const char *read_word(reader *r)
 
 static cw_stride read_stride(reader *r)
 {
-    if (accept(r, "::1"))
+    if (cw_skip_text(&r->next, "::1"))
         return CW_UNIT_STRIDE;
-    if (accept(r, "::0"))
+    if (cw_skip_text(&r->next, "::0"))
         return CW_ZERO_STRIDE;
-    if (!accept(r, ":"))
+    if (!cw_skip_text(&r->next, ":"))
         fail_expected(r, "':', '::1' or '::0'");
     return CW_ANY_STRIDE;
 }
@@ -49,24 +41,24 @@ static cw_form read_form(reader *r)
         r->next = start;
         fail_expected(r, "an element type such as float32");
     }
-    if (!accept(r, "["))
+    if (!cw_skip_text(&r->next, "["))
         return form;
     do
         form.strides[form.ndim++] = read_stride(r);
-    while (form.ndim < CW_MAX_FORM_DIMENSIONS && accept(r, ","));
-    if (!accept(r, "]"))
+    while (form.ndim < CW_MAX_FORM_DIMENSIONS && cw_skip_text(&r->next, ","));
+    if (!cw_skip_text(&r->next, "]"))
         fail_expected(r, "']'");
     return form;
 }
 
 static bool read_forms(reader *r, cw_form_list *forms)
 {
-    if (!accept(r, "("))
+    if (!cw_skip_text(&r->next, "("))
         return false;
     do
         CW_PUSH(&r->unit->arena, *forms, read_form(r));
-    while (accept(r, ","));
-    if (!accept(r, ")"))
+    while (cw_skip_text(&r->next, ","));
+    if (!cw_skip_text(&r->next, ")"))
         fail_expected(r, "')'");
     return true;
 }
@@ -84,11 +76,11 @@ cw_array_name cw_read_array_name(cw_unit *unit, const char *name)
     cw_array_name read = {.text = name, .function = cw_function_part(unit, name)};
     reader r = {unit, name, name + strlen(read.function)};
     read.has_parameters = read_forms(&r, &read.parameters);
-    if (accept(&r, ".")) {
+    if (cw_skip_text(&r.next, ".")) {
         read.operation = read_word(&r);
         read.has_operands = read_forms(&r, &read.operands);
     }
-    accept(&r, "");
+    cw_skip_text(&r.next, "");
     if (*r.next)
         fail_expected(&r, "nothing");
     return read;

@@ -184,7 +184,7 @@ static bool use_native_barrier(void *state, cw_node *node)
     return true;
 }
 
-void cw_converge(cw_c_module *module)
+bool cw_converge(cw_c_module *module)
 {
     cw_unit *unit = module->unit;
     converger c = {
@@ -194,7 +194,7 @@ void cw_converge(cw_c_module *module)
             start_from_kernel(&c, kernel->function);
 
     if (c.versions.count == 0)
-        return;
+        return false;
     c.straightens = !(unit->profile.capabilities & CW_HAS_BRANCHED_BARRIERS) && can_straighten(&c);
 
     for (int i = module->functions.count - 1; i >= 0; i--) {
@@ -213,4 +213,5 @@ void cw_converge(cw_c_module *module)
             cw_rejoin_calls(&(cw_effects){.unit = unit}, function);
         }
     }
+    return true;
 }

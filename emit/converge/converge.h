@@ -31,14 +31,14 @@ void cw_keep_in_step(cw_unit *unit, cw_program *program);
 // On the lowered module
 
 // Where threads take turns, does a whole loop of shuffles between one pair of barriers.
-void cw_batch_shuffle_loops(cw_c_module *module);
+bool cw_batch_shuffle_loops(cw_c_module *module);
 
 // Predicates code until each barrier is reached by all threads of a block or by none, and so is each jump
 // that skips one. On OpenCL the barriers then become calls of the native function.
-void cw_converge(cw_c_module *module);
+bool cw_converge(cw_c_module *module);
 
 // Fixes the size of the sub-groups in each kernel that reaches one of their functions.
-void cw_require_sub_groups(cw_c_module *module);
+bool cw_require_sub_groups(cw_c_module *module);
 
 bool cw_is_sub_group_function(const cw_function *function);
 bool cw_is_barrier(const cw_function *function);

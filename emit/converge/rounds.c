@@ -17,6 +17,7 @@ typedef struct batcher {
     cw_effects *effects;
     cw_map for_any_lane; // from a function to the one that takes the lane, itself if it needs none
     cw_map impossible;   // functions that need more of a thread than its lane
+    bool has_batched;
 } batcher;
 
 // Code on its way into a function that runs it for another lane.
@@ -285,16 +286,18 @@ static cw_node *batch_loop(void *state, cw_node *loop)
         cw_c_require(b->module, loop->at, "__cw_shuffle_rounds", (cw_type_list){&type, 1, 1});
     cw_node *call =
         cw_c_new_call(unit, loop->at, filled_copy(&f, rounds), CW_NODES(unit, cw_copy_tree(unit, value)));
+    b->has_batched = true;
     cw_add_remark(unit, loop->at, "added", "this loop's shuffles are done in one exchange");
     return cw_new_statement(unit, cw_new_assign(unit, cw_copy_tree(unit, value), call));
 }
 
-void cw_batch_shuffle_loops(cw_c_module *module)
+bool cw_batch_shuffle_loops(cw_c_module *module)
 {
     if (!module->unit->profile.threads_take_turns)
-        return;
+        return false;
     batcher b = {.unit = module->unit, .module = module, .effects = &(cw_effects){.unit = module->unit}};
     CW_EACH (function, module->functions)
         if (cw_synchronizes(module, function))
             function->body = cw_rewrite(module->unit, function->body, batch_loop, &b);
+    return b.has_batched;
 }

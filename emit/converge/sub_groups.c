@@ -23,11 +23,11 @@ static bool find_use(void *state, cw_node *node)
     return !s->is_found;
 }
 
-void cw_require_sub_groups(cw_c_module *module)
+bool cw_require_sub_groups(cw_c_module *module)
 {
     cw_unit *unit = module->unit;
     if (!(unit->profile.capabilities & CW_HAS_SUB_GROUPS))
-        return;
+        return false;
 
     search s = {0};
     CW_EACH (function, module->functions) {
@@ -46,4 +46,5 @@ void cw_require_sub_groups(cw_c_module *module)
                    (void *)cw_format(&unit->arena, "__attribute__((intel_reqd_sub_group_size(%d)))",
                                      unit->warp_size));
     }
+    return false;
 }

@@ -76,14 +76,15 @@ static bool localize(void *state, cw_node *node)
     return true;
 }
 
-void cw_localize_atomics(cw_c_module *module)
+bool cw_localize_atomics(cw_c_module *module)
 {
     localizer l = {.module = module};
     if (!cw_is_parallel(module->unit))
-        return;
+        return false;
     for (int i = 0, count = module->functions.count; i < count; i++) {
         cw_node *body = module->functions.items[i]->body;
         cw_note_accesses(module->unit, &l.accesses, body);
         cw_walk(module->unit, body, localize, &l);
     }
+    return true;
 }

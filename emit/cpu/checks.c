@@ -149,11 +149,11 @@ static cw_node *check_value(checker *c, cw_node *node)
     return node;
 }
 
-void cw_check_accesses(cw_c_module *module)
+bool cw_check_accesses(cw_c_module *module)
 {
     cw_unit *unit = module->unit;
     if (!unit->request->checks_bounds)
-        return;
+        return false;
     cw_define_watcher(module);
     checker c = {.module = module, .unit = unit};
     c.checked = cw_c_new_native(unit, "cw_checked", cw_pointer_to(unit, cw_basic_type(CW_TYPE_VOID)));
@@ -162,6 +162,7 @@ void cw_check_accesses(cw_c_module *module)
         c.function = function;
         check_value(&c, function->body);
     }
+    return true;
 }
 
 static cw_node *watch(cw_unit *unit, cw_variable *variable, cw_node *address, int64_t size)

@@ -8,16 +8,16 @@
 enum { CW_CPU_SHARED_BYTES = 227 * 1024 };
 
 // A block runs on one core, so an atomic on its shared memory needs no lock.
-void cw_localize_atomics(cw_c_module *module);
+bool cw_localize_atomics(cw_c_module *module);
 
 // If the request asks for it, has the runtime check each access through a pointer or into an array.
-void cw_check_accesses(cw_c_module *module);
+bool cw_check_accesses(cw_c_module *module);
 
 // Turns each kernel into the work of one block: loops over its threads, split at the barriers.
-void cw_make_thread_loops(cw_c_module *module);
+bool cw_make_thread_loops(cw_c_module *module);
 
 // Adds the function that runs a kernel's whole grid, and the one through which the runtime calls that.
-void cw_add_grid_loops(cw_c_module *module);
+bool cw_add_grid_loops(cw_c_module *module);
 
 static inline bool cw_is_parallel(const cw_unit *unit)
 {

@@ -97,7 +97,7 @@ static void add_build_options(cw_output *output)
         cw_add_build_option(output, "-fopenmp");
 }
 
-void cw_add_grid_loops(cw_c_module *module)
+bool cw_add_grid_loops(cw_c_module *module)
 {
     cw_unit *unit = module->unit;
     cw_define_block_loops(module);
@@ -113,4 +113,5 @@ void cw_add_grid_loops(cw_c_module *module)
         block->is_synthetic = true;
         block->is_kernel = false;
     }
+    return true;
 }

@@ -132,7 +132,7 @@ static cw_variable *provide_index(cw_passing *passing, cw_c_kernel *kernel, cw_v
     return parameter;
 }
 
-void cw_make_thread_loops(cw_c_module *module)
+bool cw_make_thread_loops(cw_c_module *module)
 {
     static const char *const names[] = {"threadIdx", "blockIdx", "blockDim", "gridDim"};
     cw_unit *unit = module->unit;
@@ -157,4 +157,5 @@ void cw_make_thread_loops(cw_c_module *module)
     CW_EACH (function, module->functions)
         cw_rewrite(unit, function->body, read_index, &in);
     cw_pass_down(&in.passing);
+    return true;
 }

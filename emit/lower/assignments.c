@@ -15,7 +15,7 @@ static void lower_sides(cw_body *body, const cw_node *node, cw_node **place, cw_
 {
     cw_operand operands[2] = {{0}, {0}};
     if (node->right)
-        operands[0] = cw_value_operand(body, node->right);
+        operands[0] = cw_first_operand(body, node->right);
     operands[1] = cw_place_operand(body, cw_selects_bits(node->left) ? node->left->operand : node->left);
     cw_sequence(body, operands, 2, node->kind == CW_NODE_COMPOUND);
     *value = operands[0].node;

@@ -18,10 +18,7 @@ static cw_node *shell_of(cw_body *body, const cw_node *node, const cw_type *type
 
 static cw_node *lower_pair(cw_body *body, const cw_node *node, const cw_type *type)
 {
-    // Nothing precedes the left operand, so its statements need not wait. That keeps a long sum linear.
-    int write_count = body->write_count;
-    cw_operand operands[] = {{.node = cw_lower_value(body, node->left)}, {0}};
-    operands[0].has_writes = write_count != body->write_count;
+    cw_operand operands[] = {cw_first_operand(body, node->left), {0}};
     operands[1] = cw_value_operand(body, node->right);
     cw_sequence(body, operands, 2, false);
     cw_node *plain = shell_of(body, node, type);

@@ -188,6 +188,7 @@ typedef struct cw_operand {
 
 void cw_begin_operand(cw_body *body, cw_operand *operand);
 void cw_end_operand(cw_body *body, cw_operand *operand, cw_node *node);
+cw_operand cw_first_operand(cw_body *body, const cw_node *source); // a value
 cw_operand cw_value_operand(cw_body *body, const cw_node *source);
 cw_operand cw_place_operand(cw_body *body, const cw_node *source);
 

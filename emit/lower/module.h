@@ -61,6 +61,7 @@ typedef struct cw_c_module {
     cw_variable_list variables;
 
     cw_variable *fault; // NULL, or the one of `variables` (DEVICE, unsigned) that is the FAULT slot
+    bool fences_device; // OpenCL: it called __threadfence
 
     // For the printer. Build options, extensions and lines of the opening comment go straight to `output`.
     // A function or variable with `entity.native` is printed by that name, and never defined.
@@ -76,7 +77,9 @@ typedef struct cw_c_module {
     struct cw_lowering *lowering;
 } cw_c_module;
 
-typedef void cw_c_pass(cw_c_module *module); // reports or throws errors; see passes.c for the order
+// Returns whether it may have changed which functions and variables are used. It reports or throws errors.
+// passes.c has the order.
+typedef bool cw_c_pass(cw_c_module *module);
 
 // Lowers all that the program's kernels reach. The module is whole only if no error was reported.
 cw_c_module *cw_lower(cw_output *output, cw_program *program);
@@ -85,8 +88,8 @@ cw_c_module *cw_lower(cw_output *output, cw_program *program);
 // Asking again gives the same one. Its parameters are as declared.
 cw_function *cw_c_require(cw_c_module *module, const cw_token *at, const char *name, cw_type_list arguments);
 
-// Rebuilds `functions`, `intrinsics` and `variables` from what the kernels reach. It is done after each pass,
-// so a function or variable that a pass makes need only be used.
+// Rebuilds `functions`, `intrinsics` and `variables` from what the kernels reach. It is done after each pass
+// that returns true, so a function or variable that a pass makes need only be used.
 void cw_c_collect(cw_c_module *module);
 
 // Whether a function, as lowered, is marked [[cw::barrier]] or reaches one that is.

@@ -109,6 +109,14 @@ void cw_end_operand(cw_body *body, cw_operand *operand, cw_node *node)
     operand->has_writes = operand->write_count != body->write_count;
 }
 
+// Nothing precedes it, so its statements need not wait. That keeps a long sum or chain of assignments linear.
+cw_operand cw_first_operand(cw_body *body, const cw_node *source)
+{
+    int write_count = body->write_count;
+    cw_node *node = cw_lower_value(body, source);
+    return (cw_operand){.node = node, .has_writes = write_count != body->write_count};
+}
+
 cw_operand cw_value_operand(cw_body *body, const cw_node *source)
 {
     cw_operand operand = {0};

@@ -11,12 +11,11 @@
 typedef struct step {
     cw_c_pass *pass;
     const char *only_for[2]; // it has work only if an intrinsic whose name begins so is called
-    bool keeps_uses;         // of the module's functions and variables, which need not be collected again
 } step;
 
 static const step opencl_steps[] = {
     {.pass = cw_record_faults, .only_for = {"__trap", "__cw_assert_fail"}},
-    {.pass = cw_limit_assumptions, .keeps_uses = true},
+    {.pass = cw_limit_assumptions},
     {.pass = cw_batch_shuffle_loops},
     {.pass = cw_converge},
     {.pass = cw_adapt_printf, .only_for = {"printf"}},
@@ -27,12 +26,12 @@ static const step opencl_steps[] = {
     {.pass = cw_answer_space_tests, .only_for = {"__cw_is_"}},
     {.pass = cw_simplify_mixed_reads},
     {.pass = cw_tag_mixed_pointers},
-    {.pass = cw_address_components, .keeps_uses = true},
+    {.pass = cw_address_components},
     {.pass = cw_share_volatile_words},
     {.pass = cw_call_for_indices},
-    {.pass = cw_require_sub_groups, .keeps_uses = true},
-    {.pass = cw_state_requirements, .keeps_uses = true},
-    {.pass = cw_print_module, .keeps_uses = true},
+    {.pass = cw_require_sub_groups},
+    {.pass = cw_state_requirements},
+    {.pass = cw_print_module},
     {0},
 };
 
@@ -43,13 +42,13 @@ static const step c_steps[] = {
     {.pass = cw_adapt_printf, .only_for = {"printf"}},
     {.pass = cw_localize_atomics},
     {.pass = cw_answer_space_tests, .only_for = {"__cw_is_"}},
-    {.pass = cw_limit_assumptions, .keeps_uses = true},
+    {.pass = cw_limit_assumptions},
     {.pass = cw_check_accesses},
     {.pass = cw_place_variables},
     {.pass = cw_make_thread_loops},
     {.pass = cw_add_grid_loops},
-    {.pass = cw_state_requirements, .keeps_uses = true},
-    {.pass = cw_print_module, .keeps_uses = true},
+    {.pass = cw_state_requirements},
+    {.pass = cw_print_module},
     {0},
 };
 
@@ -72,11 +71,7 @@ void cw_emit_lowered(cw_output *output, cw_program *program)
     cw_c_module *module = cw_lower(output, program);
 
     bool is_opencl = unit->profile.target->dialect == CW_DIALECT_OPENCL;
-    for (const step *step = is_opencl ? opencl_steps : c_steps; step->pass && !unit->error_count; step++) {
-        if (!has_work(module, step))
-            continue;
-        step->pass(module);
-        if (!step->keeps_uses && !unit->error_count)
+    for (const step *step = is_opencl ? opencl_steps : c_steps; step->pass && !unit->error_count; step++)
+        if (has_work(module, step) && step->pass(module) && !unit->error_count)
             cw_c_collect(module);
-    }
 }

@@ -25,7 +25,7 @@ static void keep_apart_in_c(cw_unit *unit, cw_function *function)
     CW_PUSH(&unit->arena, *statements, ending);
 }
 
-void cw_limit_assumptions(cw_c_module *module)
+bool cw_limit_assumptions(cw_c_module *module)
 {
     cw_unit *unit = module->unit;
     CW_EACH (function, module->functions) {
@@ -42,4 +42,5 @@ void cw_limit_assumptions(cw_c_module *module)
                  cw_is_floating(function->result))
             keep_apart_in_c(unit, function);
     }
+    return false;
 }

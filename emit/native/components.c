@@ -51,7 +51,8 @@ static cw_node *address_component(void *state, cw_node *node)
     return node;
 }
 
-void cw_address_components(cw_c_module *module)
+bool cw_address_components(cw_c_module *module)
 {
     cw_rewrite_functions(module, address_component);
+    return false;
 }

@@ -50,7 +50,8 @@ static cw_node *record_fault(void *state, cw_node *node)
                       cw_format(&r->unit->arena, "assertion failed: %s", condition ? condition->string : ""));
 }
 
-void cw_record_faults(cw_c_module *module)
+bool cw_record_faults(cw_c_module *module)
 {
     cw_rewrite_functions(module, record_fault);
+    return true;
 }

@@ -110,7 +110,8 @@ static cw_node *call_for_index(void *state, cw_node *node)
     return node;
 }
 
-void cw_call_for_indices(cw_c_module *module)
+bool cw_call_for_indices(cw_c_module *module)
 {
     cw_rewrite_functions(module, call_for_index);
+    return false;
 }

@@ -4,31 +4,31 @@
 #include "emit/lower/module.h"
 
 // A failed assertion or a trap sets the module's fault word.
-void cw_record_faults(cw_c_module *module);
+bool cw_record_faults(cw_c_module *module);
 
 // Keeps the compiler from assuming what CUDA's does not: see assumptions.c.
-void cw_limit_assumptions(cw_c_module *module);
+bool cw_limit_assumptions(cw_c_module *module);
 
-void cw_adapt_printf(cw_c_module *module);
+bool cw_adapt_printf(cw_c_module *module);
 
 // Answers __isShared and its kin. On OpenCL the spaces must have been inferred.
-void cw_answer_space_tests(cw_c_module *module);
+bool cw_answer_space_tests(cw_c_module *module);
 
 // OpenCL: threadIdx.x becomes get_local_id(0).
-void cw_call_for_indices(cw_c_module *module);
+bool cw_call_for_indices(cw_c_module *module);
 
 // OpenCL: a vector's component is reached through a pointer where the language or other threads need that.
-void cw_address_components(cw_c_module *module);
+bool cw_address_components(cw_c_module *module);
 
 // OpenCL: defines the fence whose scope is the device.
-void cw_define_device_fence(cw_c_module *module);
+bool cw_define_device_fence(cw_c_module *module);
 
 // OpenCL: beside that fence, volatile words of global memory are read and stored atomically, since OpenCL 1.2
 // lets work-groups see each other's memory in no other way. The spaces must have been inferred.
-void cw_share_volatile_words(cw_c_module *module);
+bool cw_share_volatile_words(cw_c_module *module);
 
 // Adds the build options, extensions and headers that the code needs.
-void cw_state_requirements(cw_c_module *module);
+bool cw_state_requirements(cw_c_module *module);
 
 // Replaces each node of each function, children first. `change` finds the function in its state.
 typedef struct cw_rewriter {

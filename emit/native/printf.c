@@ -127,7 +127,8 @@ static cw_node *adapt_call(void *state, cw_node *node)
     return both;
 }
 
-void cw_adapt_printf(cw_c_module *module)
+bool cw_adapt_printf(cw_c_module *module)
 {
     cw_rewrite_functions(module, adapt_call);
+    return true;
 }

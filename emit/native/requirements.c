@@ -72,9 +72,10 @@ static void add_opencl_options(cw_c_module *module)
         CW_PUSH(&unit->arena, module->prologue, "#pragma OPENCL FP_CONTRACT OFF\n");
 }
 
-void cw_state_requirements(cw_c_module *module)
+bool cw_state_requirements(cw_c_module *module)
 {
     cw_rewrite_functions(module, note_node);
     if (module->unit->profile.target->dialect == CW_DIALECT_OPENCL)
         add_opencl_options(module);
+    return false;
 }

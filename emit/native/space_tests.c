@@ -28,7 +28,8 @@ static cw_node *answer(void *state, cw_node *node)
     return node;
 }
 
-void cw_answer_space_tests(cw_c_module *module)
+bool cw_answer_space_tests(cw_c_module *module)
 {
     cw_rewrite_functions(module, answer);
+    return true;
 }

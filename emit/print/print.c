@@ -128,7 +128,7 @@ static void describe_kernel(cw_printer *p, cw_c_kernel *kernel, cw_entry *entry)
     }
 }
 
-void cw_print_module(cw_c_module *module)
+bool cw_print_module(cw_c_module *module)
 {
     cw_unit *unit = module->unit;
     cw_printer p = {.unit = unit,
@@ -152,4 +152,5 @@ void cw_print_module(cw_c_module *module)
     cw_write_section(&p, &p.functions);
     CW_EACH (kernel, module->kernels)
         describe_kernel(&p, kernel, &module->output->entries[kernel_index]);
+    return false;
 }

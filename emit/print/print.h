@@ -4,4 +4,4 @@
 #include "emit/lower/module.h"
 
 // Writes the text to the module's output, and fills in its entries.
-void cw_print_module(cw_c_module *module);
+bool cw_print_module(cw_c_module *module);

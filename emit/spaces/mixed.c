@@ -310,7 +310,7 @@ static void forbid_vectorising(cw_c_module *module, cw_function *private_tagger)
     }
 }
 
-void cw_tag_mixed_pointers(cw_c_module *module)
+bool cw_tag_mixed_pointers(cw_c_module *module)
 {
     cw_unit *unit = module->unit;
     tagger t = {.unit = unit, .tags.unit = unit};
@@ -328,4 +328,5 @@ void cw_tag_mixed_pointers(cw_c_module *module)
         flatten_function(&t, helper);
     if (t.tags.private_tagger)
         forbid_vectorising(module, t.tags.private_tagger);
+    return t.tags.helpers.count > 0;
 }

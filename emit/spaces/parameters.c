@@ -233,7 +233,7 @@ static void adapt_value(adapter *a, cw_variable *parameter, const char *name)
     fill(a, &(part){cw_new_use(unit, a->at, parameter), source, name, 0, false});
 }
 
-void cw_adapt_kernel_parameters(cw_c_module *module)
+bool cw_adapt_kernel_parameters(cw_c_module *module)
 {
     adapter a = {.unit = module->unit};
     CW_EACH (kernel, module->kernels) {
@@ -252,4 +252,5 @@ void cw_adapt_kernel_parameters(cw_c_module *module)
         }
         cw_prepend_statements(a.unit, kernel->function->body, a.prologue);
     }
+    return false;
 }

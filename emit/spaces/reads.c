@@ -71,9 +71,10 @@ static bool simplify_operands(void *state, cw_node *node)
     return true;
 }
 
-void cw_simplify_mixed_reads(cw_c_module *module)
+bool cw_simplify_mixed_reads(cw_c_module *module)
 {
     reader r = {.unit = module->unit};
     CW_EACH (function, module->functions)
         cw_walk(r.unit, function->body, simplify_operands, &r);
+    return r.by_value.count > 0;
 }

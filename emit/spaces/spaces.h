@@ -5,16 +5,16 @@
 
 // Leaves only read-only tables at file scope. Kernels declare the __shared__ variables, receive the
 // __device__ and __constant__ ones and dynamic shared memory, and hand each to the functions that use it.
-void cw_place_variables(cw_c_module *module);
+bool cw_place_variables(cw_c_module *module);
 
 // OpenCL: replaces the kernel parameters that it forbids, and gives each pointer its buffer.
-void cw_adapt_kernel_parameters(cw_c_module *module);
+bool cw_adapt_kernel_parameters(cw_c_module *module);
 
 // OpenCL: gives each pointer type its address spaces, with a copy of a function or struct for each mix.
-void cw_infer_spaces(cw_c_module *module);
+bool cw_infer_spaces(cw_c_module *module);
 
 // OpenCL: reads a value where its space is still known, if that spares a pointer with several.
-void cw_simplify_mixed_reads(cw_c_module *module);
+bool cw_simplify_mixed_reads(cw_c_module *module);
 
 // OpenCL: turns the pointers that have several spaces into integers that say which.
-void cw_tag_mixed_pointers(cw_c_module *module);
+bool cw_tag_mixed_pointers(cw_c_module *module);

@@ -217,7 +217,7 @@ static void trace_calls(specializer *s)
     }
 }
 
-void cw_infer_spaces(cw_c_module *module)
+bool cw_infer_spaces(cw_c_module *module)
 {
     specializer s = {.unit = module->unit, .shapes.unit = module->unit};
     cw_instance **kernels = cw_solve_spaces(module, &s.shapes);
@@ -236,4 +236,5 @@ void cw_infer_spaces(cw_c_module *module)
         settle_function(&s);
     }
     trace_calls(&s);
+    return true;
 }

@@ -218,7 +218,7 @@ static bool drop_declarations(void *state, cw_node *node)
     return true;
 }
 
-void cw_place_variables(cw_c_module *module)
+bool cw_place_variables(cw_c_module *module)
 {
     cw_unit *unit = module->unit;
     placer p = {
@@ -244,4 +244,5 @@ void cw_place_variables(cw_c_module *module)
         const kernel_head *head = cw_map_get(&p.heads, kernel);
         cw_prepend_statements(unit, kernel->function->body, head->declarations);
     }
+    return true;
 }

@@ -140,6 +140,14 @@ static void guard_stack(const traversal *t, const cw_node *node)
         cw_guard_stack(t->unit, node->at);
 }
 
+// Trees lie in the arena roughly in the order of the source, and a large program's do not fit the caches.
+static void fetch_ahead(const cw_node *node)
+{
+    enum { DISTANCE = 4096, CACHE_LINE = 64 };
+    for (size_t offset = 0; offset < 2 * sizeof *node; offset += CACHE_LINE)
+        __builtin_prefetch((const char *)node + DISTANCE + offset);
+}
+
 static void walk_children(const traversal *t, cw_node *node);
 
 static inline void walk(const traversal *t, cw_node *node)
@@ -152,6 +160,7 @@ static inline void walk(const traversal *t, cw_node *node)
 static void walk_children(const traversal *t, cw_node *node)
 {
     guard_stack(t, node);
+    fetch_ahead(node);
     for (int i = 0; i < node->list.count; i++)
         walk(t, node->list.items[i]);
     bool is_for = node->kind == CW_NODE_FOR;
@@ -181,6 +190,7 @@ static inline void rewrite(const traversal *t, cw_node **slot)
 static void rewrite_children(const traversal *t, cw_node *node)
 {
     guard_stack(t, node);
+    fetch_ahead(node);
     for (int i = 0; i < node->list.count; i++)
         rewrite(t, &node->list.items[i]);
     bool is_for = node->kind == CW_NODE_FOR;

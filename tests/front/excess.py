@@ -126,7 +126,7 @@ REFUSED = PREPROCESSOR | CHECKER | EMITTERS
 STRAINING = {
     "long_sum": lambda: kernel("*r = r[1]" + " + r[2]" * 20_000 + ";"),
     "long_negation": lambda: kernel("*r = " + "- " * 20_000 + "*r;"),
-    "long_assignment": lambda: kernel("r[0] = " * 1000 + "1;"),
+    "long_assignment": lambda: kernel("r[0] = " * 20_000 + "1;"),
     "long_conjunction": lambda: kernel("*r = r[1]" + " && r[2]++" * 5000 + ";"),
     "long_choice": lambda: kernel("*r = " + chain("r[1] == {n} ? {m} : ", 5000) + "0;"),
     "long_else_if": lambda: kernel(chain("if (r[1] == {n}) *r = {m};\nelse ", 5000) + ";"),

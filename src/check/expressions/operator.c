@@ -71,7 +71,7 @@ static cw_node *call_overloaded(cw_checker *c, const cw_token *at, cw_token_kind
 {
     cw_call call = gather(c, at, op, operands);
     cw_function *function = cw_choose_overload(c, &call);
-    if (function ? builtin_is_better(c, function, operands) : false)
+    if (function && builtin_is_better(c, function, operands))
         return NULL;
     bool takes_any = op == CW_TOKEN_COMMA || (op == CW_TOKEN_AMPERSAND && operands.count == 1);
     bool tests_truth = op == CW_TOKEN_NOT || op == CW_TOKEN_AND || op == CW_TOKEN_OR;
