@@ -31,6 +31,7 @@ typedef struct cw_facts {
     bool is_split;              // a loop or switch that threads may leave at different times
     bool needs_flag;       // an IF, SWITCH or loop with a flag for its inside; a BLOCK with one for gotos
     bool needs_round_flag; // a loop with a masked `continue`
+    bool is_reversed;      // an IF whose `else` runs first
     const cw_node *cause;  // the part of its condition that varies
 
     bool is_masked;  // a jump; or a label that a masked one aims at

@@ -360,8 +360,7 @@ static void add_if(predicator *p, cw_node *node)
         cw_node *opposite = cw_c_new_not(p->unit, cw_new_use(p->unit, node->at, taken));
         not_taken = new_flag(p, "not_taken", both(p, node->at, guard, opposite));
     }
-    // Threads that take an arm with no barrier may be done by the time the others pass theirs.
-    bool is_reversed = node->otherwise && !cw_holds_barrier(p->plan, node->otherwise);
+    bool is_reversed = facts_of(p, node)->is_reversed;
     if (is_reversed)
         add_flagged(p, node, not_taken, node->otherwise);
     add_flagged(p, node, taken, node->then);

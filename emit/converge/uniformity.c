@@ -1,7 +1,8 @@
 // Follows a function's control flow to find where the threads of a block may part, and fills in its plan.
 //
-// One pass visits the statements in order. What a loop's later rounds or a jump teach about earlier code is
-// kept in the facts, which only ever get worse, and passes repeat until nothing is learned.
+// One pass visits the statements in the order in which they will run. What a loop's later rounds or a jump
+// teach about earlier code is kept in the facts, which only ever get worse, and passes repeat until nothing
+// is learned.
 //
 // A variable that is assigned where threads have parted varies, with one exception. Under a flag the inactive
 // threads come along anyway, so they can do a harmless assignment too, if they have no further use for the
@@ -129,13 +130,16 @@ static void split_construct(cw_analysis *a, cw_region_scope *scope)
 static void visit_if(cw_analysis *a, cw_node *node)
 {
     visit_condition(a, node);
+    cw_facts *facts = cw_facts_of(a->plan, node);
     cw_region_scope scope;
     cw_enter_region(a, &scope, node);
-    if (!cw_facts_of(a->plan, node)->has_uniform_condition)
+    if (!facts->has_uniform_condition)
         split_construct(a, &scope);
-    visit(a, node->then);
+    // Threads that take an arm with no barrier may be done by the time the others pass theirs.
+    facts->is_reversed = facts->needs_flag && node->otherwise && !cw_holds_barrier(a->plan, node->otherwise);
+    visit(a, facts->is_reversed ? node->otherwise : node->then);
     if (node->otherwise)
-        visit(a, node->otherwise);
+        visit(a, facts->is_reversed ? node->then : node->otherwise);
     cw_leave_region(a);
 }
 
@@ -246,15 +250,25 @@ static bool is_divergent(const cw_analysis *a, const cw_region_scope *target)
     return a->is_tangled || (split && split->depth >= target->depth);
 }
 
+// Whether threads that have come as far as `here` in this construct have one of its barriers before them,
+// though it is written above.
+static bool comes_back_to_barrier(const cw_plan *plan, const cw_node *construct, const cw_facts *here)
+{
+    if (cw_is_loop(construct))
+        return cw_holds_barrier(plan, construct);
+    return cw_facts_of(plan, construct)->is_reversed &&
+           here->position >= cw_facts_of(plan, construct->otherwise)->position;
+}
+
 // `end_call` is the number of the first synchronising call after where the jump lands.
 static bool skips_barrier(const cw_analysis *a, const cw_node *jump, const cw_region_scope *target,
                           int end_call)
 {
+    const cw_facts *here = cw_facts_of(a->plan, jump);
     for (const cw_region_scope *scope = a->scope; scope != target->outer; scope = scope->outer)
-        if (scope->node && !scope->is_round && cw_is_loop(scope->node) &&
-            cw_holds_barrier(a->plan, scope->node))
+        if (scope->node && !scope->is_round && comes_back_to_barrier(a->plan, scope->node, here))
             return true;
-    return end_call > cw_facts_of(a->plan, jump)->first_call;
+    return end_call > here->first_call;
 }
 
 // Some threads leave for the end of `target`, and so every loop on the way is split from its start.

@@ -27,6 +27,8 @@ class Place:
     jumps: tuple = ()  # (statement, the masks to take the jumping lanes out of, who may take it)
     counters: tuple = ()
     helpers: tuple = ()
+    variables: tuple = ()  # (name, who agrees on it)
+    is_quiet: bool = False  # few of its statements synchronise
 
 
 class Generator:
@@ -45,6 +47,9 @@ class Generator:
         terms = [["blockIdx.x", "n", f"a[blockIdx.x + {small}]", f"a[hidden + blockIdx.x + {small}]", "same"],
                  ["warp", f"a[warp + {small}]"],
                  ["lane", "v", "w >> 3", f"a[t + {small}]", f"a[v % {small}]"]][level]
+        # Where whole warps have parted already, what they agree on parts nothing more.
+        widest = max(level, min(place.level, WARP))
+        terms += [name for name, own in place.variables if own <= widest] * 2
         return f"(unsigned)(({pick(terms)}) + {pick([str(small), *place.counters])})"
 
     def condition(self, level, place):
@@ -55,12 +60,19 @@ class Generator:
         return self.random.choice([BLOCK, WARP, WARP, LANE])
 
     def block(self, place, least=1):
-        inner = replace(place, depth=place.depth + 1)
-        count = self.random.randint(least, least + 2)
-        return "{\n" + "".join(self.statement(inner) for _ in range(count)) + "}\n"
+        """Its variable starts the same in the whole block, so that only its assignments can make it vary."""
+        name, start = self.name("k"), self.value(BLOCK, place)
+        inner = replace(place, depth=place.depth + 1,
+                        variables=(*place.variables, (name, max(place.level, self.level()))),
+                        is_quiet=place.is_quiet or (place.depth > 0 and self.random.random() < 0.3))
+        statements = "".join(self.statement(inner) for _ in range(self.random.randint(least, least + 2)))
+        return f"{{ unsigned {name} = {start};\n{statements}v += {name}; }}\n"
 
     def statement(self, place):
-        kinds = [self.arithmetic, self.collective, self.collective, self.jump]
+        kinds = [self.arithmetic, self.assignment, self.jump]
+        if place.is_quiet:
+            return self.random.choice(kinds + [self.branch, self.loop] * (place.depth < 3))(place)
+        kinds += [self.collective, self.collective]
         if place.depth < 4:
             nested = [self.branch, self.loop, self.random.choice([self.switch, self.skip])]
             kinds += nested * (1 + (place.depth < 2))
@@ -75,6 +87,11 @@ class Generator:
             return f"same = same * 3 + {self.value(BLOCK, place)};\n"
         return self.random.choice([f"v = v * 31 + {self.value(LANE, place)};\n",
                                    "w ^= v >> 2;\n", "*out += v;\n"])
+
+    def assignment(self, place):
+        name, level = self.random.choice([pair for pair in place.variables if pair[1] >= place.level])
+        value = self.value(self.random.choice([BLOCK, level]), replace(place, level=BLOCK))
+        return self.random.choice([f"{name} = {value};\n", f"{name} += {value};\n", f"{name}++;\n"])
 
     def collective(self, place):
         mask, live = place.mask, self.name("live")

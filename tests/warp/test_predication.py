@@ -88,6 +88,19 @@ def test_a_loop_that_no_thread_reaches_does_not_run(work, device):
     np.testing.assert_array_equal(out, [5] * 4)
 
 
+@pytest.mark.parametrize("device", ["opencl", "cpu", "oclgrind"])
+@pytest.mark.parametrize("otherwise, rest", [("return;", 0), ("rounds = 1;", 1)])
+def test_an_else_without_barriers_does_not_disturb_the_other_arm(work, device, otherwise, rest):
+    source = f"""__global__ void test(int *out, int rounds) {{
+        int t = threadIdx.x, v = t;
+        if (t >= 32) {{
+            for (int i = 0; i < rounds; i++) v += __shfl_xor_sync(~0u, v, 1 << i);
+        }} else {{ {otherwise} }}
+        out[t] = t >= 32 ? v : rounds; }}"""
+    out = work.run(source, device, "--grid", 1, "--block", 64, out="zeros:64", rounds=5)["out"]
+    np.testing.assert_array_equal(out, [rest] * 32 + [sum(range(32, 64))] * 32)
+
+
 @pytest.mark.parametrize("target", ["opencl", "cpu", "hip"])
 @pytest.mark.parametrize("body, message", [
     ("if (t < 16) { s[t] = v; __syncthreads(); } else { __syncthreads(); v = *s; }", "different call sites"),
