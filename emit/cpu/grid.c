@@ -91,8 +91,12 @@ static void add_build_options(cw_output *output)
     cw_add_build_option(output, "-fno-trapping-math");
     cw_add_build_option(output, unit->request->float_mode == CW_FLOAT_STRICT ? "-ffp-contract=off"
                                                                              : "-ffp-contract=fast");
-    if (unit->profile.arch && strcmp(unit->profile.arch, "portable") != 0)
+    if (unit->profile.arch && strcmp(unit->profile.arch, "portable") != 0) {
         cw_add_build_option(output, cw_format(&output->unit->arena, "-march=%s", unit->profile.arch));
+        // GCC 12 finishes a loop of wide vectors with narrower ones that assume an alignment it has not given
+        // the array. Clang ignores this.
+        cw_add_build_option(output, "--param=vect-epilogues-nomask=0");
+    }
     if (cw_uses_openmp(unit))
         cw_add_build_option(output, "-fopenmp");
 }
