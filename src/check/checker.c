@@ -89,9 +89,18 @@ static void run_attempt(void *argument)
 
 cw_problem *cw_attempt(cw_checker *c, void (*body)(cw_checker *, void *), void *argument)
 {
+    return cw_attempt_as(c, c->applicant, body, argument);
+}
+
+cw_problem *cw_attempt_as(cw_checker *c, const cw_entity *applicant, void (*body)(cw_checker *, void *),
+                          void *argument)
+{
     cw_site site = c->site;
     int depth = c->instance_depth;
+    const cw_entity *outer = c->applicant;
+    c->applicant = applicant;
     cw_problem *problem = cw_try(c->unit, run_attempt, &(attempt){c, body, argument});
+    c->applicant = outer;
     if (problem) {
         c->site = site;
         c->instance_depth = depth;

@@ -73,6 +73,8 @@ struct cw_checker {
     cw_map reached;
     int checked_count; // of the program's functions
     int instance_depth, instance_count;
+    // The template being substituted, or the defaulted member being defined; NULL if access is not checked.
+    const cw_entity *applicant;
     struct cw_evaluator *evaluator;
     cw_name *operator_names[CW_TOKEN_KIND_COUNT];
 };
@@ -106,6 +108,9 @@ void cw_close_bracket(cw_checker *c, cw_token_kind closer, bool in_angles);
 
 // Runs `body`. If it throws, returns the error and puts the site back.
 cw_problem *cw_attempt(cw_checker *c, void (*body)(cw_checker *, void *), void *argument);
+// Likewise, where `body` reads another declaration, with that as the applicant or with none.
+cw_problem *cw_attempt_as(cw_checker *c, const cw_entity *applicant, void (*body)(cw_checker *, void *),
+                          void *argument);
 
 // Adds a step to the chain shown under errors. Returns the context to put back.
 const cw_context *cw_enter_context(cw_checker *c, const cw_token *at, const char *format,

@@ -45,6 +45,17 @@ def test_what_a_vendor_lacks_is_refused_at_its_line(work, target, source):
     assert errors_of(done.stderr)[0][0] == 2
 
 
+def test_every_base_of_a_local_class_is_searched_as_nvcc_does(work):
+    source = """constexpr int origin = 1;
+                struct Base { static constexpr int origin = 2; };
+                template <class T> constexpr __device__ int seen() {
+                    struct Local : T { int value = origin; };
+                    return Local().value; }
+                __global__ void k(int *r) { static_assert(seen<Base>() == 2); *r = seen<Base>(); }"""
+    assert work.run(source, "cpu", "--threads", 1, r="zeros:1")["r"][0] == 2
+    work.compile(source, "cuda:sm_90")
+
+
 def test_untranslatable_code_is_no_failed_substitution(work):
     source = """struct S { __device__ void f(); };
                 template <class T> __device__ int has(decltype(&T::f)) { return 1; }

@@ -30,7 +30,7 @@ bool cw_is_complete(cw_checker *c, const cw_type *type)
     if (check->progress == CW_NOT_STARTED && type->record->entity.name)
         cw_read_outside_members(c, &type->record->entity);
     if (check->origin && !check->is_specialization && check->progress == CW_NOT_STARTED && !check->problem) {
-        cw_problem *problem = cw_attempt(c, instantiate, type->record);
+        cw_problem *problem = cw_attempt_as(c, NULL, instantiate, type->record);
         check->problem = problem ? problem : check->problem;
     }
     return type->record->is_complete && !check->problem;
@@ -100,7 +100,7 @@ void cw_declare_field(cw_checker *c, const cw_declarator *declarator)
     cw_apply_attributes(c, &field->entity, &declarator->specifiers);
     if (says & CW_SAYS_PACKED)
         cw_map_put(c->arena, &record->check->packed_fields, field, field);
-    record->check->has_private_fields |= record->check->in_private;
+    record->check->has_private_fields |= record->check->access != CW_PUBLIC;
     if (field->entity.name &&
         cw_earlier_declarations(c, c->site.scope, field->entity.name).count >
             (field->entity.name == record->entity.name) &&
@@ -155,13 +155,11 @@ void cw_declare_anonymous_member(cw_checker *c, cw_record *record, const cw_spec
     expose_fields(c, record, whole);
 }
 
-static bool mentions_template_parameter(cw_checker *c, const cw_token *first)
+static cw_access access_after(cw_token_kind keyword)
 {
-    for (const cw_token *token = first; token < c->site.token; token++)
-        for (const cw_scope *scope = c->site.scope; token->name && scope->in_template; scope = scope->parent)
-            if (scope->kind == CW_SCOPE_TEMPLATE && cw_map_get(&scope->symbols, token->name))
-                return true;
-    return false;
+    return keyword == CW_TOKEN_PRIVATE || keyword == CW_TOKEN_CLASS ? CW_PRIVATE
+           : keyword == CW_TOKEN_PROTECTED                          ? CW_PROTECTED
+                                                                    : CW_PUBLIC;
 }
 
 // Each search of a class visits all of these, and they can double with each level.
@@ -176,13 +174,13 @@ static int count_bases(const cw_record *record)
 static void read_base(cw_checker *c, void *argument)
 {
     cw_record *record = argument;
-    bool is_private = record->check->in_private;
+    cw_access access = record->check->access;
     for (; cw_peek(c) == CW_TOKEN_PUBLIC || cw_peek(c) == CW_TOKEN_PRIVATE ||
            cw_peek(c) == CW_TOKEN_PROTECTED || cw_peek(c) == CW_TOKEN_VIRTUAL;
          cw_take(c)) {
         if (cw_peek(c) == CW_TOKEN_VIRTUAL)
             cw_fail_vendor_only(c, c->site.token, "a virtual base class", true);
-        is_private = cw_peek(c) != CW_TOKEN_PUBLIC;
+        access = access_after(cw_peek(c));
     }
     const cw_token *first = c->site.token;
     const cw_type *type = cw_read_simple_type(c);
@@ -190,9 +188,10 @@ static void read_base(cw_checker *c, void *argument)
         CW_FAIL(c, first, "'%s' is not a class, so it cannot be a base", cw_spell(c, type));
     cw_field *field = cw_add_field(c, record, NULL, first, type->record->entity.type);
     field->is_base = true;
-    record->check->has_private_fields |= is_private;
-    CW_PUSH(c->arena, record->check->bases,
-            (cw_base){type->record, field, mentions_template_parameter(c, first)});
+    record->check->has_private_fields |= access != CW_PUBLIC;
+    // Unlike the standard, CUDA's compilers search every base of a local class.
+    bool is_dependent = !c->site.scope->is_local && !cw_is_independent(c, first, c->site.token);
+    CW_PUSH(c->arena, record->check->bases, (cw_base){type->record, field, access, is_dependent});
     if (count_bases(record) > CW_MAX_BASES)
         cw_abandon(c->unit, first, "a class has more than %d direct and indirect bases", CW_MAX_BASES);
 }
@@ -200,6 +199,8 @@ static void read_base(cw_checker *c, void *argument)
 static void note_friend(cw_checker *c, cw_record *record, const cw_syntax *run)
 {
     bool is_friend = false;
+    const cw_token *last_name = NULL; // outside template arguments
+    int angles = 0;
     for (const cw_token *token = run->first; token < run->last; token = cw_token_after(token)) {
         is_friend |= token->kind == CW_TOKEN_FRIEND && run->last->kind == CW_TOKEN_SEMICOLON;
         cw_token_kind next = token[1].kind;
@@ -209,14 +210,20 @@ static void note_friend(cw_checker *c, cw_record *record, const cw_syntax *run)
         else if (is_friend && token->kind == CW_TOKEN_NAME &&
                  (next == CW_TOKEN_LPAREN || next == CW_TOKEN_LESS))
             cw_map_put(c->arena, &record->check->friend_names, token->name, record);
+        if (is_friend && token->kind == CW_TOKEN_NAME && !angles)
+            last_name = token;
+        angles += (token->kind == CW_TOKEN_LESS) - (token->kind == CW_TOKEN_GREATER) -
+                  2 * (token->kind == CW_TOKEN_SHIFT_RIGHT);
     }
+    if (last_name && run->last[-1].kind != CW_TOKEN_RPAREN)
+        CW_PUSH(c->arena, record->check->friend_classes, last_name);
 }
 
 static void read_members(cw_checker *c, cw_record *record, cw_syntax_list members)
 {
     CW_EACH (member, members) {
         if (member->kind == CW_SYNTAX_ACCESS) {
-            record->check->in_private = member->first->kind != CW_TOKEN_PUBLIC;
+            record->check->access = access_after(member->first->kind);
         } else if (member->kind == CW_SYNTAX_PRAGMA) {
             read_members(c, record, (cw_syntax_list){&member->body, member->body != NULL, 1});
         } else {
@@ -259,11 +266,11 @@ void cw_define_class(cw_checker *c, cw_record *record, const cw_token *key, cons
     check->progress = CW_STARTED;
     *check->scope = *cw_new_scope(c, CW_SCOPE_CLASS, outer, &record->entity);
     check->site = c->site;
-    check->in_private = key->kind == CW_TOKEN_CLASS;
     check->pack = key->pack;
     record->is_union = key->kind == CW_TOKEN_UNION;
     if (record->entity.name)
         cw_add_symbol(c, check->scope, record->entity.name, &record->entity);
+    check->access = access_after(key->kind);
     if (cw_token_is(c->site.token, "final"))
         cw_take(c);
     if (cw_accept(c, CW_TOKEN_COLON))
@@ -275,6 +282,7 @@ void cw_define_class(cw_checker *c, cw_record *record, const cw_token *key, cons
     const cw_token *open = cw_expect(c, CW_TOKEN_LBRACE);
     c->site.scope = check->scope;
     read_members(c, record, open->syntax->children);
+    check->access = CW_PUBLIC;
     c->site.scope = outer;
     cw_seek(c, open->partner + 1);
 

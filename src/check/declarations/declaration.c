@@ -9,6 +9,7 @@ static void declare_alias(cw_checker *c, const cw_named *named, const cw_type *t
         cw_fail_vendor_only(c, named->at, "an alignment on a typedef (put it on the struct)", true);
     cw_entity *alias = CW_NEW_ENTITY(c, cw_entity, ALIAS, named->name, named->at);
     alias->type = type;
+    alias->is_independent = cw_is_independent(c, c->site.run->first, c->site.token);
     cw_apply_attributes(c, alias, specifiers);
     // `typedef struct { ... } name;` is how C names a struct.
     cw_entity *defined = specifiers->defined;
@@ -201,7 +202,7 @@ cw_problem *cw_read_outer_declaration(cw_checker *c, cw_syntax *run)
     c->site.in_angles = c->site.is_unevaluated = false;
     if (!c->site.scope->is_local)
         c->site.owner = run;
-    cw_problem *problem = cw_attempt(c, read_run, run);
+    cw_problem *problem = cw_attempt_as(c, NULL, read_run, run);
     if (problem) {
         run->is_unchecked |= problem->is_vendor_only;
         // A kernel that is left out in silence would look like a success.

@@ -32,6 +32,7 @@ typedef struct cw_specifiers {
     int alignment;
     int max_threads, min_blocks;
     cw_attribute_list attributes;
+    const cw_token *first;
     cw_entity *defined; // a class or enum that was defined in them
 } cw_specifiers;
 
@@ -81,6 +82,7 @@ struct cw_function_check {
     unsigned object_qualifiers;
     cw_category object_category;
     cw_special special;
+    cw_access access;
     int distance; // from the target to its own
     bool is_device, is_explicit, is_deleted, is_defaulted, is_pure, is_specialization;
     bool is_trivial; // a defaulted member that copies bytes or does nothing
@@ -89,6 +91,7 @@ struct cw_function_check {
 typedef struct cw_base {
     cw_record *record;
     cw_field *field;
+    cw_access access;
     bool is_dependent; // unqualified lookup does not enter it
 } cw_base;
 
@@ -117,8 +120,9 @@ struct cw_record_check {
     bool has_fixed_field; // const or a reference, so it cannot be assigned
     cw_map packed_fields;
     cw_map friend_names; // of the functions that it declares as friends, without defining them
+    CW_LIST(const cw_token *) friend_classes; // their names
     bool has_provided_constructor, has_private_fields, has_field_defaults;
-    bool in_private; // while it is being read
+    cw_access access; // of the members that are being read
     int requested_alignment, pack;
     CW_LIST(cw_capture) captures;
     cw_site lambda_site;           // at the parameters of a lambda that is not generic

@@ -243,6 +243,7 @@ static void read_parameter(cw_checker *c, void *argument)
         CW_FAIL(c, first, "a parameter cannot be void");
     reader->last =
         cw_new_parameter(c, declarator.named.name ? declarator.named.at : first, declarator.named.name, type);
+    reader->last->entity.is_independent = cw_is_independent(c, first, c->site.token);
     CW_PUSH(c->arena, reader->function->parameters, reader->last);
     if (cw_accept(c, CW_TOKEN_ASSIGN)) {
         reader->last->check->site = c->site;

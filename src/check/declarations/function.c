@@ -188,6 +188,7 @@ void cw_merge_function(cw_checker *c, cw_function *earlier, cw_function *later)
 static void register_member(cw_checker *c, cw_entity *entity, cw_function *signature)
 {
     struct cw_record_check *class = signature->check->class->check;
+    signature->check->access = class->access;
     if (signature->role == CW_ROLE_CONSTRUCTOR) {
         CW_PUSH(c->arena, class->constructors, entity);
         class->has_provided_constructor |= !signature->check->is_defaulted && !signature->check->is_deleted;

@@ -361,7 +361,7 @@ static const cw_type *read_other_type(cw_checker *c, cw_specifiers *specifiers, 
 
 static cw_specifiers read_specifiers(cw_checker *c, bool may_be_special)
 {
-    cw_specifiers specifiers = {0};
+    cw_specifiers specifiers = {.first = c->site.token};
     basic_words words = {0};
     unsigned qualifiers = 0;
     cw_guard_stack(c->unit, c->site.token);

@@ -107,7 +107,7 @@ void cw_resolve_variable(cw_checker *c, cw_variable *variable)
     if (check->progress == CW_NOT_STARTED && check->is_defined && check->site.token) {
         cw_site site = c->site;
         check->progress = CW_STARTED;
-        check->problem = cw_attempt(c, resolve, variable);
+        check->problem = cw_attempt_as(c, NULL, resolve, variable);
         check->progress = CW_FINISHED;
         if (check->problem && check->problem->is_vendor_only && check->site.owner)
             check->site.owner->is_unchecked = true;
@@ -244,9 +244,17 @@ cw_node *cw_declare_local(cw_checker *c, const cw_declarator *declarator, cw_nod
         nothing->is_transparent = true;
         return nothing;
     }
+    bool has_independent_type = cw_is_independent(c, declarator->specifiers.first, c->site.token);
     if (variable->entity.name)
         declare_local_name(c, &variable->entity);
-    return initialize_local(c, variable, initializer);
+    const cw_token *first = c->site.token;
+    cw_node *declaration = initialize_local(c, variable, initializer);
+    // A constant can be a template's argument, and an initialiser can complete the type.
+    bool takes_from_value = variable->value || !cw_same_unqualified(variable->entity.type, declarator->type);
+    variable->entity.is_independent =
+        has_independent_type &&
+        (!takes_from_value || (!initializer && cw_is_independent(c, first, c->site.token)));
+    return declaration;
 }
 
 // Structured bindings
@@ -307,7 +315,7 @@ static cw_node *bind_tuple_element(cw_checker *c, const cw_token *name, cw_varia
     if (!call.candidates.count) {
         call.arguments = cw_one_node(c, call.object);
         call.object = NULL;
-        cw_lookup_by_arguments(c, get.name, call.arguments, &call.candidates);
+        cw_lookup_by_arguments(c, name, get.name, call.arguments, &call.candidates);
     }
     cw_node *element = cw_call_function(c, name, cw_require_overload(c, &call), call.object, call.arguments);
     cw_declarator declarator = {.named = {.at = name, .name = name->name}};

@@ -240,6 +240,7 @@ static cw_node *read_destructor_call(cw_checker *c, cw_node *object)
         cw_take(c);
     cw_expect(c, CW_TOKEN_LPAREN);
     cw_expect(c, CW_TOKEN_RPAREN);
+    cw_require_destructible(c, at, object->type);
     cw_function *destructor = cw_is_class(object) ? object->type->record->destructor : NULL;
     return destructor ? cw_call_function(c, at, destructor, object, (cw_node_list){0})
                       : cw_new_cast(c->unit, CW_TYPE(VOID), object);

@@ -9,7 +9,7 @@ static void use_function(cw_checker *c, const cw_token *at, cw_function *functio
     if (function->check->is_deleted)
         CW_FAIL(c, at, "'%s' is deleted", cw_entity_text(c->unit, &function->entity));
     // A defaulted member that cannot be defined counts as deleted, which type traits can observe.
-    if (c->site.is_unevaluated && function->check->is_defaulted)
+    if (c->applicant && function->check->is_defaulted)
         cw_require_body(c, at, function);
 }
 
@@ -145,7 +145,7 @@ static cw_node *call_overloads(cw_checker *c, const cw_node *callee, cw_node_lis
     if (home && home->kind == CW_ENTITY_RECORD)
         call.object = call.object ? call.object : implied_object(c, &named);
     else if (!named.qualifier && !callee->is_parenthesized && !call.object)
-        cw_lookup_by_arguments(c, named.name, arguments, &call.candidates);
+        cw_lookup_by_arguments(c, named.at, named.name, arguments, &call.candidates);
     if (!call.candidates.count)
         cw_fail_unknown(c, &named, "function");
     if (named.conversion) {

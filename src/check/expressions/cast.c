@@ -155,9 +155,21 @@ static bool can_cast_scalar(cw_token_kind keyword, const cw_type *to, const cw_n
     return keyword != CW_TOKEN_STATIC_CAST && cw_is_integer(cw_underlying(from_address ? to : from));
 }
 
+// static_cast leads up or down only where the base may be used.
+static void require_open_path(cw_checker *c, const cw_token *at, const cw_type *type, const cw_node *operand)
+{
+    const cw_type *from = operand->type && !cw_is_reference(type) ? operand->type->base : operand->type;
+    if (from && type->base) {
+        cw_require_base_access(c, at, from->record, type->base->record);
+        cw_require_base_access(c, at, type->base->record, from->record);
+    }
+}
+
 cw_node *cw_explicit_cast(cw_checker *c, const cw_token *at, cw_token_kind keyword, const cw_type *type,
                           cw_node *operand)
 {
+    if (keyword == CW_TOKEN_STATIC_CAST)
+        require_open_path(c, at, type, operand);
     if (cw_is_reference(type))
         return cw_as_result(c, at, type, cast_to_reference(c, at, keyword, type, operand));
     type = cw_unqualified(c->unit, type);

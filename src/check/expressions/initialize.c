@@ -109,11 +109,12 @@ static cw_node *call_constructor(cw_checker *c, const cw_token *at, cw_record *r
     if (constructor->check->class != record)
         return cw_construct_inherited(
             c, at, record, call_constructor(c, at, constructor->check->class, constructor, arguments));
-    if (constructor->check->is_trivial && !constructor->check->is_deleted)
-        return arguments.count ? cw_bitwise_source(c, at, constructor, arguments) : NULL;
+    cw_node_list passed = cw_pass_arguments(c, at, constructor, arguments);
+    if (constructor->check->is_trivial)
+        return arguments.count ? object_at(c, passed.items[0]) : NULL;
     cw_node *node = cw_new_node(c->unit, CW_NODE_CONSTRUCT, at, record->entity.type);
     node->function = constructor;
-    node->list = cw_pass_arguments(c, at, constructor, arguments);
+    node->list = passed;
     return node;
 }
 
@@ -145,7 +146,7 @@ static cw_node *construct(cw_checker *c, const cw_token *at, const cw_type *type
     cw_node *only = arguments.count == 1 ? arguments.items[0] : NULL;
     const cw_record *record = type->record;
     bool is_plain = record->is_trivially_copyable && !record->check->declares_constructor &&
-                    !record->check->inherits_constructors && !c->site.is_unevaluated;
+                    !record->check->inherits_constructors && !c->site.is_unevaluated && !c->applicant;
     if (only && only->type && only->type->record == record && (only->category == CW_PRVALUE || is_plain))
         return only;
     if (!arguments.count && is_plain && record->check->is_trivial[CW_DEFAULT_CONSTRUCTOR])
@@ -201,6 +202,8 @@ static cw_node *bind_reference(cw_checker *c, const cw_type *type, cw_node *from
                             false));
     if (cw_is_bit_field(from) && !cw_binds_temporaries(type))
         CW_FAIL(c, from->at, "a reference cannot be bound to a bit-field");
+    if (is_related)
+        cw_require_base_access(c, from->at, from->type->record, referent->record);
     cw_node *object;
     if (is_related && !cw_is_bit_field(from))
         object = referent->record ? cw_to_base(c, from, referent->record) : cw_materialize(c, from);
@@ -245,6 +248,8 @@ static cw_node *convert_scalar(cw_checker *c, const cw_type *type, cw_node *from
     if (!tests_null && cw_classify(c, from, type, false).rank == CW_IMPOSSIBLE)
         fail_conversion(c, from, type);
     from = cw_value(c, from);
+    if (type->base && from->type->base)
+        cw_require_base_access(c, from->at, from->type->base->record, type->base->record);
     cw_node *to_base = cw_convert_class_pointer(c, from, cw_unqualified(c->unit, type));
     return to_base ? to_base : cw_implicit_cast(c, from, type);
 }

@@ -26,7 +26,7 @@ static cw_call gather(cw_checker *c, const cw_token *at, cw_token_kind op, cw_no
     cw_call call = {.at = at, .name = name, .arguments = operands, .is_operator = true};
     if (op != CW_TOKEN_ASSIGN && op != CW_TOKEN_LBRACKET && op != CW_TOKEN_ARROW) {
         call.candidates = free_operators(c, name);
-        cw_lookup_by_arguments(c, name, operands, &call.candidates);
+        cw_lookup_by_arguments(c, at, name, operands, &call.candidates);
     }
     const cw_node *object = operands.items[0];
     if (cw_is_class(object) && cw_is_complete(c, object->type)) {

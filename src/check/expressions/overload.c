@@ -57,7 +57,8 @@ cw_function *cw_deduce_function(cw_checker *c, cw_template *template, const cw_n
                                 const cw_type *type)
 {
     deduction d = {.template = template, .named = named, .type = type};
-    if (template->makes != CW_ENTITY_FUNCTION || cw_attempt(c, deduce, &d) || !d.instance)
+    if (template->makes != CW_ENTITY_FUNCTION || cw_attempt_as(c, &template->entity, deduce, &d) ||
+        !d.instance)
         return NULL;
     return !type || has_type(c, d.instance, type) ? d.instance : NULL;
 }
@@ -194,7 +195,7 @@ static cw_function *function_for(cw_checker *c, cw_call *call, cw_entity *entity
     if (!cw_is_callable(entity))
         return NULL;
     deduction d = {.template = (cw_template *)entity, .call = call, .named = call->named};
-    cw_problem *problem = cw_attempt(c, deduce, &d);
+    cw_problem *problem = cw_attempt_as(c, entity, deduce, &d);
     if (problem && (problem->is_vendor_only || problem->is_unsupported))
         call->unreadable = problem;
     return d.instance;
@@ -330,14 +331,37 @@ static _Noreturn void fail_no_match(cw_checker *c, const cw_call *call)
     cw_throw(c->unit, problem);
 }
 
+static void require_access(cw_checker *c, const cw_call *call, cw_function *chosen)
+{
+    if (call->constructed) {
+        const cw_record *own =
+            c->site.frame && c->site.frame->self ? cw_enclosing_class(c->site.scope) : NULL;
+        bool is_for_base = chosen->check->class != call->constructed ||
+                           (own && cw_base_depth(c, own, call->constructed) == 1);
+        cw_require_special_access(c, call->at, chosen, is_for_base);
+        return;
+    }
+    const cw_node *object = call->is_operator ? call->arguments.items[0] : call->object;
+    const cw_scope *qualifier = call->named ? call->named->qualifier : NULL;
+    const cw_record *naming = qualifier ? (const cw_record *)qualifier->entity
+                              : object  ? object->type->record
+                                        : chosen->check->class;
+    cw_template *origin = chosen->check->origin;
+    cw_require_member_access(c, call->at, naming, origin ? &origin->entity : &chosen->entity,
+                             chosen->is_method && object && !qualifier);
+}
+
 cw_function *cw_confirm_overload(cw_checker *c, const cw_call *call, cw_function *chosen)
 {
     if (call->unreadable)
         cw_throw(c->unit, call->unreadable);
     if (!chosen)
         fail_no_match(c, call);
-    if (!call->rival)
+    if (!call->rival) {
+        if (chosen->check->class)
+            require_access(c, call, chosen);
         return chosen;
+    }
     // Printed without one of them, a substitution that fails here would succeed.
     cw_rely_on(c, &chosen->entity);
     cw_rely_on(c, &call->rival->entity);

@@ -10,6 +10,8 @@ cw_node *cw_read_construction(cw_checker *c, const cw_token *at, const cw_type *
     type = cw_deduce_class(c, at, type, arguments);
     if (type->kind == CW_TYPE_VOID && !arguments.count)
         return cw_new_cast(c->unit, type, cw_new_integer(c->unit, at, CW_TYPE(INT), 0));
+    if (cw_is_complete(c, type))
+        cw_require_destructible(c, at, type);
     if (!braces && arguments.count == 1 && arguments.items[0]->kind != CW_NODE_BRACES)
         return cw_explicit_cast(c, at, CW_TOKEN_LPAREN, type, arguments.items[0]);
     return cw_as_result(c, at, type,

@@ -160,12 +160,25 @@ static bool encloses(const cw_scope *outer, const cw_scope *inner)
     return inner != NULL;
 }
 
+// Outside a class template, its members hide its parameters, and the names that those have inside are
+// unknown.
+static bool is_passed_over(const cw_scope *scope, const cw_name *name, bool *is_renamed)
+{
+    if (!scope->renames_parameters)
+        return *is_renamed && scope->kind == CW_SCOPE_TEMPLATE;
+    *is_renamed = scope->parent->kind == CW_SCOPE_CLASS;
+    return *is_renamed && cw_map_get(&scope->parent->symbols, name);
+}
+
 cw_entity_list cw_lookup(cw_checker *c, cw_name *name, cw_sought sought)
 {
     search s = new_search(c, name, sought);
     // A directive's names appear in the nearest namespace that holds both it and them.
     CW_LIST(cw_directive) pending = {0};
+    bool is_renamed = false;
     for (cw_scope *scope = c->site.scope; scope; scope = scope->parent) {
+        if (is_passed_over(scope, name, &is_renamed))
+            continue;
         bool found =
             scope->kind == CW_SCOPE_CLASS ? search_class(c, &s, scope, true) : search_symbols(c, &s, scope);
         CW_EACH (directive, scope->directives) {
@@ -282,10 +295,28 @@ static void search_around_type(cw_checker *c, search *s, cw_map *seen, const cw_
     search_around_arguments(c, s, seen, entity->arguments);
 }
 
-void cw_lookup_by_arguments(cw_checker *c, cw_name *name, cw_node_list arguments, cw_entity_list *found)
+// Only such a call waits for the template's arguments, and so sees what is declared after it.
+static bool is_dependent_call(const cw_checker *c, const cw_token *at, cw_node_list arguments)
+{
+    if (!c->site.scope->in_template)
+        return false;
+    if (c->site.is_builtin)
+        return true;
+    CW_EACH (argument, arguments)
+        if (!cw_has_independent_type(c, argument))
+            return true;
+    // Template arguments and empty packs leave no node.
+    for (const cw_token *token = at; token < c->site.token; token++)
+        if (token->kind == CW_TOKEN_ELLIPSIS || token->kind == CW_TOKEN_LESS)
+            return !cw_is_independent(c, at, c->site.token);
+    return false;
+}
+
+void cw_lookup_by_arguments(cw_checker *c, const cw_token *at, cw_name *name, cw_node_list arguments,
+                            cw_entity_list *found)
 {
     search s = new_search(c, name, CW_SEEK_ANY);
-    if (c->site.scope->in_template)
+    if (is_dependent_call(c, at, arguments))
         s.horizon = INT_MAX;
     s.functions = *found;
     s.functions.capacity = 0; // so that the caller's list, which may be shared, is copied before it grows

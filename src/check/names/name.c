@@ -125,6 +125,15 @@ static cw_named descend(cw_checker *c, const cw_named *part)
     return next;
 }
 
+// A function's turn comes once it has been chosen.
+static void require_access(cw_checker *c, const cw_named *named, const cw_scope *scope, bool has_object)
+{
+    cw_entity *member = named->found.count ? named->found.items[0] : NULL;
+    if (member && scope && scope->kind == CW_SCOPE_CLASS && !cw_is_callable(member))
+        cw_require_member_access(c, named->at, (cw_record *)scope->entity, member,
+                                 has_object && member->kind == CW_ENTITY_FIELD);
+}
+
 static cw_named read_parts(cw_checker *c, cw_sought sought, cw_record *object_class, bool is_declared)
 {
     cw_named named = {0};
@@ -148,6 +157,8 @@ static cw_named read_parts(cw_checker *c, cw_sought sought, cw_record *object_cl
             cw_sought kind = is_qualifier ? CW_SEEK_SCOPE : sought;
             cw_scope *scope = object_class ? object_class->check->scope : named.qualifier;
             named.found = scope ? cw_lookup_in(c, scope, named.name, kind) : cw_lookup(c, named.name, kind);
+            if (!is_declared)
+                require_access(c, &named, scope, object_class != NULL);
             if (object_class && !named.found.count && is_qualifier)
                 named.found = cw_lookup(c, named.name, kind);
         }

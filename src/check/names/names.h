@@ -12,6 +12,8 @@ typedef enum cw_scope_kind {
     CW_SCOPE_BLOCK,
 } cw_scope_kind;
 
+typedef enum cw_access { CW_PUBLIC, CW_PROTECTED, CW_PRIVATE } cw_access;
+
 // One meaning of a name in one scope.
 typedef struct cw_symbol {
     struct cw_symbol *next; // an earlier one
@@ -19,6 +21,7 @@ typedef struct cw_symbol {
     int order;      // visible from this token on
     int distance;   // from the target to the one that it was declared for
     cw_syntax *via; // the using-declaration or alias that brought it here
+    cw_access access;
     bool is_builtin;
 } cw_symbol;
 
@@ -37,6 +40,7 @@ struct cw_scope {
     CW_LIST(cw_directive) directives;
     const char *library_prefix;                          // NULL unless the library has this namespace
     bool is_local, in_template, has_packs, has_patterns; // of this scope or any around it
+    bool renames_parameters; // it has those of a class template, for a member that is defined outside it
 };
 
 typedef struct cw_namespace {
@@ -106,7 +110,9 @@ typedef enum cw_sought { CW_SEEK_ANY, CW_SEEK_SCOPE, CW_SEEK_TAG } cw_sought;
 
 cw_entity_list cw_lookup(cw_checker *c, cw_name *name, cw_sought sought);
 cw_entity_list cw_lookup_in(cw_checker *c, cw_scope *scope, cw_name *name, cw_sought sought);
-void cw_lookup_by_arguments(cw_checker *c, cw_name *name, cw_node_list arguments, cw_entity_list *found);
+// For a call that began at `at` and has been read up to the cursor.
+void cw_lookup_by_arguments(cw_checker *c, const cw_token *at, cw_name *name, cw_node_list arguments,
+                            cw_entity_list *found);
 cw_entity *cw_lookup_std(cw_checker *c, const char *name);
 bool cw_is_callable(const cw_entity *entity); // a function or function template
 
@@ -116,6 +122,14 @@ cw_named cw_read_name(cw_checker *c, cw_sought sought);
 cw_named cw_read_member_name(cw_checker *c, cw_record *record);
 cw_named cw_read_declared_name(cw_checker *c); // looks up only a qualifier, or a name before `<`
 cw_scope *cw_scope_of_type(cw_checker *c, const cw_token *at, const cw_type *type);
+
+// permission.c: each throws if there is an applicant, and it may not use that.
+void cw_require_member_access(cw_checker *c, const cw_token *at, const cw_record *naming, cw_entity *member,
+                              bool is_on_object);
+void cw_require_special_access(cw_checker *c, const cw_token *at, cw_function *function,
+                               bool is_for_base); // a constructor or destructor
+void cw_require_base_access(cw_checker *c, const cw_token *at, const cw_record *derived, cw_record *base);
+void cw_require_destructible(cw_checker *c, const cw_token *at, const cw_type *type);
 
 // unknown.c
 _Noreturn void cw_fail_unknown(cw_checker *c, const cw_named *named, const char *what);

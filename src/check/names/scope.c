@@ -1,5 +1,5 @@
 // Scopes, declaring names in them, and the record of which declarations rely on which.
-#include "src/check/names/names.h"
+#include "src/check/declarations/declarations.h"
 #include "src/library/library.h"
 
 typedef struct cw_reliance {
@@ -78,6 +78,8 @@ cw_symbol *cw_add_symbol(cw_checker *c, cw_scope *scope, cw_name *name, cw_entit
                           .distance = cw_site_distance(c),
                           .is_builtin = c->site.is_builtin};
     symbol->order = symbol->is_builtin || scope->kind == CW_SCOPE_TEMPLATE ? 0 : c->site.token->order;
+    if (scope->kind == CW_SCOPE_CLASS)
+        symbol->access = ((cw_record *)scope->entity)->check->access;
     cw_map_put(c->arena, &scope->symbols, name, symbol);
     return symbol;
 }
@@ -106,7 +108,7 @@ cw_scope *cw_open_namespace(cw_checker *c, cw_scope *parent, const cw_token *nam
     return space->scope;
 }
 
-// The rest of `template <class T> void A<T>::f(...)` sees T, then the members of A.
+// The rest of `template <class T> void A<T>::f(...)` sees T and the members of A.
 static cw_scope *stack_on(cw_checker *c, cw_scope *lexical, cw_scope *qualifier)
 {
     if (lexical->kind != CW_SCOPE_TEMPLATE)
@@ -115,6 +117,7 @@ static cw_scope *stack_on(cw_checker *c, cw_scope *lexical, cw_scope *qualifier)
     scope->symbols = lexical->symbols;
     scope->has_packs |= lexical->has_packs;
     scope->has_patterns |= lexical->has_patterns;
+    scope->renames_parameters = lexical->renames_parameters;
     return scope;
 }
 

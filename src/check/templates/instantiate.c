@@ -117,7 +117,10 @@ static const cw_type *substitute_alias(cw_checker *c, const cw_token *at, cw_tem
     while (!cw_accept(c, CW_TOKEN_ASSIGN))
         cw_seek(c, cw_token_after(c->site.token));
     cw_entity *alias = CW_NEW_ENTITY(c, cw_entity, ALIAS, template->entity.name, at);
+    const cw_entity *applicant = c->applicant;
+    c->applicant = applicant ? &template->entity : NULL;
     alias->type = cw_read_type(c);
+    c->applicant = applicant;
     c->instance_depth--;
     c->site = site;
     if (!cw_are_dependent(arguments))
@@ -177,7 +180,7 @@ static match choose_specialization(cw_checker *c, const cw_token *at, cw_templat
         match m = {primary, partial, wanted, {0}, at};
         if (!cw_deduce_from_arguments(c, partial->head, partial->specialized_for, wanted, &m.arguments))
             continue;
-        cw_problem *problem = cw_attempt(c, verify_match, &m);
+        cw_problem *problem = cw_attempt_as(c, &partial->entity, verify_match, &m);
         if (problem && (problem->is_vendor_only || problem->is_unsupported))
             cw_throw(c->unit, problem);
         if (!problem && m.chosen)

@@ -215,8 +215,9 @@ void cw_read_outside_members(cw_checker *c, cw_entity *member)
                                       &deduced))
             continue;
         cw_enter_instance(c, outside.head, deduced);
+        c->site.scope->renames_parameters = true;
         // One that fails, for a host type or another specialisation, leaves its member undefined.
-        cw_attempt(c, read_outside_member, NULL);
+        cw_attempt_as(c, NULL, read_outside_member, NULL);
         c->site = site;
     }
 }
