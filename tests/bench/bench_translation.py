@@ -4,6 +4,8 @@ Times are processor time, the least of several rounds.
 """
 import ctypes
 import os
+import re
+import shutil
 import subprocess
 import tempfile
 import time
@@ -31,6 +33,13 @@ def command(rounds, *words):
     """The seconds and the resident megabytes of a whole crosswarp process."""
     seconds, kilobytes = output_of("process", rounds, harness.CROSSWARP, *words).split()
     return float(seconds), int(kilobytes) / 1024
+
+
+def instructions(*words):
+    """What a whole crosswarp process executes. Unlike its time, that does not depend on caches."""
+    counter = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=/dev/null"]
+    done = subprocess.run([*counter, harness.CROSSWARP, *words], capture_output=True, text=True, check=True)
+    return int(re.search(r"I\s+refs:\s+([\d,]+)", done.stderr)[1].replace(",", ""))
 
 
 def nvrtc_seconds(source):
@@ -78,17 +87,28 @@ def small_kernel(path):
     row("  resident MB", "8", [f"{megabytes:.1f}" for _, megabytes in costs])
 
 
-def growth(path, generate, count):
-    """Start-up is taken off the memory, and is no part of the time, so that it cannot flatter the ratio."""
+def costs_of(path):
+    """Each measure by target. All but the first leave start-up out, so that it cannot flatter a ratio."""
+    emits = [("emit", path, "--target", target) for target in TARGETS]
     _, idle = command(1, "--version")
-    times, sizes = [], []
+    processes, repeated = [command(15, *emit) for emit in emits], in_process(path, 10)
+    costs = {"time of the emit process": [seconds for seconds, _ in processes],
+             "time when repeated in one process": [repeated[target] for target in TARGETS],
+             "memory": [megabytes - idle for _, megabytes in processes]}
+    if shutil.which("valgrind"):
+        start_up = instructions("--version")
+        costs["instructions"] = [instructions(*emit) - start_up for emit in emits]
+    return costs
+
+
+def growth(path, generate, count):
+    costs = []
     for amount in (count, 10 * count):
         path.write_text(generate(amount))
-        times.append(in_process(path, 5))
-        sizes.append({target: command(1, "emit", path, "--target", target)[1] - idle for target in TARGETS})
-    row(f"Ten times the {generate.__name__.replace('_', ' ')} (from {count}): time", "12",
-        [f"{times[1][target] / times[0][target]:.1f}" for target in TARGETS])
-    row("  memory", "12", [f"{sizes[1][target] / sizes[0][target]:.1f}" for target in TARGETS])
+        costs.append(costs_of(path))
+    print(f"Ten times the {generate.__name__.replace('_', ' ')} (from {count})")
+    for name, small in costs[0].items():
+        row(f"  {name}", "12", [f"{after / before:.1f}" for before, after in zip(small, costs[1][name])])
 
 
 def main():
