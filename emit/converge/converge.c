@@ -40,9 +40,7 @@ static cw_variable *flag_parameter(converger *c, cw_function *function)
 {
     cw_variable *flag = cw_map_get(&c->flags, function);
     if (!flag) {
-        flag = cw_new_variable(c->unit, function->entity.at, "active", cw_basic_type(CW_TYPE_BOOL));
-        flag->is_parameter = true;
-        CW_PUSH(&c->unit->arena, function->parameters, flag);
+        flag = cw_c_new_parameter(c->unit, function, "active", cw_basic_type(CW_TYPE_BOOL));
         cw_map_put(&c->unit->arena, &c->flags, function, flag);
     }
     return flag;

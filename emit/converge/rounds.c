@@ -33,14 +33,6 @@ static bool is_builtin(const cw_function *function, const char *name)
     return cw_is_builtin_named(function, name) && strcmp(function->entity.name->text, name) == 0;
 }
 
-static cw_variable *add_parameter(cw_unit *unit, cw_function *function, const char *name, const cw_type *type)
-{
-    cw_variable *parameter = cw_new_variable(unit, function->entity.at, name, type);
-    parameter->is_parameter = true;
-    CW_PUSH(&unit->arena, function->parameters, parameter);
-    return parameter;
-}
-
 static cw_node *move_node(void *state, cw_node *node);
 
 // NULL if there can be none.
@@ -52,7 +44,7 @@ static cw_function *for_any_lane(batcher *b, cw_function *function)
 
     cw_map copies = {0};
     cw_function *copy = cw_c_copy_function(b->unit, function, &copies);
-    move m = {.batcher = b, .lane = add_parameter(b->unit, copy, "lane", cw_basic_type(CW_TYPE_UINT))};
+    move m = {.batcher = b, .lane = cw_c_new_parameter(b->unit, copy, "lane", cw_basic_type(CW_TYPE_UINT))};
     copy->body = cw_rewrite(b->unit, copy->body, move_node, &m);
     found = m.uses_lane ? copy : function;
     cw_map_put(&b->unit->arena, m.has_failed ? &b->impossible : &b->for_any_lane, function, found);
@@ -197,13 +189,13 @@ static cw_function *new_round(batcher *b, cw_node *loop, const cw_node *shuffle)
     cw_variable *shuffled = shuffle->list.items[1]->variable, *counter = loop->start->variable;
     cw_function *round = cw_c_new_function(unit, at, "shuffle_round", type);
     cw_variable *values =
-        add_parameter(unit, round, "values", cw_pointer_to(unit, cw_qualified(unit, type, CW_CONST)));
+        cw_c_new_parameter(unit, round, "values", cw_pointer_to(unit, cw_qualified(unit, type, CW_CONST)));
     cw_map renamed = {0};
-    move m = {.batcher = b, .lane = add_parameter(unit, round, "lane", index), .renamed = &renamed};
+    move m = {.batcher = b, .lane = cw_c_new_parameter(unit, round, "lane", index), .renamed = &renamed};
     cw_variable *own = cw_new_variable(unit, at, "value", type);
     cw_map_put(&unit->arena, &renamed, shuffled, own);
     cw_map_put(&unit->arena, &renamed, counter,
-               add_parameter(unit, round, counter->entity.name->text, counter->entity.type));
+               cw_c_new_parameter(unit, round, counter->entity.name->text, counter->entity.type));
     cw_walk(unit, loop->body, keep_local, &(local_search){unit, &renamed});
 
     cw_node *source = cw_new_binary(unit, CW_TOKEN_PERCENT, index, moved_copy(&m, shuffle->list.items[2]),

@@ -13,13 +13,6 @@
 
 #include <string.h>
 
-static cw_variable *add_parameter(cw_unit *unit, cw_function *function, cw_variable *parameter)
-{
-    parameter->is_parameter = true;
-    CW_PUSH(&unit->arena, function->parameters, parameter);
-    return parameter;
-}
-
 static cw_function *new_exported(cw_unit *unit, const cw_function *kernel, const char *suffix)
 {
     const char *name = cw_format(&unit->arena, "%s%s", kernel->entity.name->text, suffix);
@@ -39,14 +32,14 @@ static cw_function *run_grid(cw_c_module *module, const cw_c_kernel *kernel)
     cw_node_list arguments = {0};
     for (int i = 0; i < kernel->slots.count; i++) {
         const cw_variable *inner = block->parameters.items[i];
-        cw_variable *outer = add_parameter(unit, grid, cw_new_stand_in(unit, inner, inner->entity.type));
+        cw_variable *outer = cw_c_add_parameter(unit, grid, cw_new_stand_in(unit, inner, inner->entity.type));
         if (kernel->slots.items[i].kind == CW_SLOT_VALUE && kernel->source->parameters.items[i]->entity.name)
             outer->entity.name = kernel->source->parameters.items[i]->entity.name;
         CW_PUSH(&unit->arena, arguments, cw_new_use(unit, NULL, outer));
     }
     const cw_type *dim3 = block->parameters.items[kernel->slots.count]->entity.type;
-    add_parameter(unit, grid, cw_new_fixed_variable(module, "gridDim", dim3));
-    add_parameter(unit, grid, cw_new_fixed_variable(module, "blockDim", dim3));
+    cw_c_add_parameter(unit, grid, cw_new_fixed_variable(module, "gridDim", dim3));
+    cw_c_add_parameter(unit, grid, cw_new_fixed_variable(module, "blockDim", dim3));
     for (int i = kernel->slots.count; i < block->parameters.count; i++) {
         const char *name = block->parameters.items[i]->entity.native;
         cw_variable *index =
@@ -66,8 +59,8 @@ static cw_function *unpack_arguments(cw_unit *unit, cw_function *grid)
     cw_function *launcher = new_exported(unit, grid, "_launch");
     launcher->is_synthetic = true;
     const cw_type *address = cw_qualified(unit, cw_pointer_to(unit, cw_basic_type(CW_TYPE_VOID)), CW_CONST);
-    cw_variable *addresses =
-        add_parameter(unit, launcher, cw_new_variable(unit, NULL, "arguments", cw_pointer_to(unit, address)));
+    cw_variable *addresses = cw_c_add_parameter(
+        unit, launcher, cw_new_variable(unit, NULL, "arguments", cw_pointer_to(unit, address)));
     cw_node_list arguments = {0};
     CW_EACH (parameter, grid->parameters) {
         cw_node *index = cw_new_integer(unit, NULL, cw_basic_type(CW_TYPE_INT), parameter_index);

@@ -127,9 +127,7 @@ static cw_variable *provide_index(cw_passing *passing, cw_c_kernel *kernel, cw_v
     if (variable == in->indices[CW_THREAD_IDX])
         return variable;
     cw_variable *parameter = cw_new_stand_in(passing->module->unit, variable, variable->entity.type);
-    parameter->is_parameter = true;
-    CW_PUSH(&passing->module->unit->arena, kernel->function->parameters, parameter);
-    return parameter;
+    return cw_c_add_parameter(passing->module->unit, kernel->function, parameter);
 }
 
 bool cw_make_thread_loops(cw_c_module *module)

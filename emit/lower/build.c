@@ -91,6 +91,18 @@ static int64_t round_up(int64_t value, int multiple)
     return (value + multiple - 1) / multiple * multiple;
 }
 
+cw_variable *cw_c_add_parameter(cw_unit *unit, cw_function *function, cw_variable *variable)
+{
+    variable->is_parameter = true;
+    CW_PUSH(&unit->arena, function->parameters, variable);
+    return variable;
+}
+
+cw_variable *cw_c_new_parameter(cw_unit *unit, cw_function *function, const char *name, const cw_type *type)
+{
+    return cw_c_add_parameter(unit, function, cw_new_variable(unit, function->entity.at, name, type));
+}
+
 cw_field *cw_c_add_field(cw_unit *unit, cw_record *record, const char *name, const cw_type *type)
 {
     cw_field *field = CW_NEW(&unit->arena, cw_field);

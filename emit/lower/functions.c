@@ -66,8 +66,7 @@ static void add_result_pointer(cw_body *body)
 
     const char *name = body->named_result ? body->named_result->entity.name->text : "result";
     body->result = cw_new_variable(unit, source->entity.at, name, cw_pointer_to(unit, plain->result));
-    body->result->is_parameter = true;
-    CW_PUSH(&unit->arena, plain->parameters, body->result);
+    cw_c_add_parameter(unit, plain, body->result);
     plain->result = cw_basic_type(CW_TYPE_VOID);
     body->instance->has_result_pointer = true;
 }

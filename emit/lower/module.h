@@ -111,6 +111,8 @@ cw_function *cw_c_copy_function(cw_unit *unit, const cw_function *function, cw_m
 
 cw_record *cw_c_new_record(cw_unit *unit, const cw_token *at, const char *name); // its type is entity.type
 cw_field *cw_c_add_field(cw_unit *unit, cw_record *record, const char *name, const cw_type *type);
+cw_variable *cw_c_add_parameter(cw_unit *unit, cw_function *function, cw_variable *variable); // returns it
+cw_variable *cw_c_new_parameter(cw_unit *unit, cw_function *function, const char *name, const cw_type *type);
 
 cw_node *cw_new_zero(cw_unit *unit, const cw_token *at, const cw_type *type);
 cw_node *cw_c_new_call(cw_unit *unit, const cw_token *at, cw_function *function, cw_node_list arguments);

@@ -19,8 +19,7 @@ cw_variable *cw_new_stand_in(cw_unit *unit, const cw_variable *variable, const c
 
 void cw_add_kernel_parameter(cw_unit *unit, cw_c_kernel *kernel, cw_variable *parameter, cw_slot slot)
 {
-    parameter->is_parameter = true;
-    CW_PUSH(&unit->arena, kernel->function->parameters, parameter);
+    cw_c_add_parameter(unit, kernel->function, parameter);
     CW_PUSH(&unit->arena, kernel->slots, slot);
 }
 
@@ -43,8 +42,7 @@ static cw_variable *stand_in_for(receiver *r, cw_variable *variable)
         stand_in = r->passing->provide(r->passing, r->kernel, variable);
     } else {
         stand_in = cw_new_stand_in(unit, variable, r->passing->parameter_type(r->passing, variable));
-        stand_in->is_parameter = true;
-        CW_PUSH(&unit->arena, r->function->parameters, stand_in);
+        cw_c_add_parameter(unit, r->function, stand_in);
         CW_PUSH(&unit->arena, r->needed, variable);
     }
     cw_map_put(&unit->arena, &r->stand_ins, variable, stand_in);

@@ -22,14 +22,6 @@ static cw_node *new_return(cw_unit *unit, cw_node *value)
     return cw_new_unary(unit, CW_NODE_RETURN, NULL, value);
 }
 
-static cw_variable *add_parameter(cw_unit *unit, cw_function *function, const char *name, const cw_type *type)
-{
-    cw_variable *parameter = cw_new_variable(unit, NULL, name, type);
-    parameter->is_parameter = true;
-    CW_PUSH(&unit->arena, function->parameters, parameter);
-    return parameter;
-}
-
 static cw_function *known_helper(cw_tags *tags, const char *description)
 {
     return cw_map_get(&tags->helpers, cw_intern_string(tags->unit, description));
@@ -70,7 +62,7 @@ cw_node *cw_tag(cw_tags *tags, cw_node *pointer)
         if (space == CW_SPACE_PRIVATE)
             tags->private_tagger = helper;
         const cw_type *anything = cw_qualified(unit, cw_basic_type(CW_TYPE_VOID), CW_CONST | CW_VOLATILE);
-        cw_variable *from = add_parameter(unit, helper, "pointer", cw_pointer_in(unit, anything, space));
+        cw_variable *from = cw_c_new_parameter(unit, helper, "pointer", cw_pointer_in(unit, anything, space));
         cw_node *address = cw_new_cast(unit, word, cw_new_use(unit, NULL, from));
         address = with_number(unit, with_number(unit, address, CW_TOKEN_SHIFT_LEFT, TAG_BITS),
                               CW_TOKEN_SHIFT_RIGHT, TAG_BITS);
@@ -90,7 +82,7 @@ cw_node *cw_untag(cw_tags *tags, const cw_type *type, cw_node *address)
     cw_function *helper = known_helper(tags, name);
     if (!helper) {
         helper = new_helper(tags, name, name, cw_pointer_in(unit, cw_basic_type(CW_TYPE_VOID), type->spaces));
-        cw_variable *from = add_parameter(unit, helper, "address", cw_basic_type(CW_TYPE_ULONG));
+        cw_variable *from = cw_c_new_parameter(unit, helper, "address", cw_basic_type(CW_TYPE_ULONG));
         // The signed shift restores the top bits of a canonical address.
         cw_node *bits = with_number(unit, cw_new_use(unit, NULL, from), CW_TOKEN_SHIFT_LEFT, TAG_BITS);
         bits = with_number(unit, cw_new_cast(unit, cw_basic_type(CW_TYPE_LONG), bits), CW_TOKEN_SHIFT_RIGHT,
@@ -219,9 +211,9 @@ cw_node *cw_dispatch_on_tag(cw_tags *tags, const cw_node *operation, cw_node_lis
                             cw_unqualified(unit, operation->type));
         CW_EACH (argument, arguments)
             if (argument_index == position)
-                add_parameter(unit, helper, "address", cw_basic_type(CW_TYPE_ULONG));
+                cw_c_new_parameter(unit, helper, "address", cw_basic_type(CW_TYPE_ULONG));
             else
-                add_parameter(unit, helper, "value", cw_unqualified(unit, argument->type));
+                cw_c_new_parameter(unit, helper, "value", cw_unqualified(unit, argument->type));
         CW_PUSH(&unit->arena, tags->fresh, helper);
         cw_map_put(&unit->arena, &tags->served, helper, CW_NEW(&unit->arena, cw_spaces));
     }
