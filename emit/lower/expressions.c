@@ -252,7 +252,10 @@ void cw_lower_discarded(cw_body *body, const cw_node *node)
     case CW_NODE_COMPOUND:
     case CW_NODE_STEP: cw_lower_assignment(body, node, CW_USE_NOTHING); return;
     case CW_NODE_INITIALIZE:
-        cw_build(body, cw_pin(body, cw_lower_place(body, node->left)), node->right);
+        if (cw_selects_bits(node->left))
+            cw_lower_assignment(body, cw_new_assign(body->unit, node->left, node->right), CW_USE_NOTHING);
+        else
+            cw_build(body, cw_pin(body, cw_lower_place(body, node->left)), node->right);
         return;
     case CW_NODE_TEMPORARY:
         if (cw_has_destructor(node->type))

@@ -41,6 +41,8 @@ struct Number { int v; CONSTEXPR Number(int) : v(1) {} CONSTEXPR Number(char) : 
 struct Digit : Number { using Number::Number; CONSTEXPR Digit(char) : Number(0) { v = 3; } CONSTEXPR operator int() const { return -v; } };
 namespace shapes { inline namespace v1 { struct Disc {}; } CONSTEXPR int sides(Disc) { return 1; } }
 
+struct Copied { int times = 0; Copied() = default; CONSTEXPR Copied(const Copied &other) : times(other.times + 1) {} };
+struct Bits { Copied copied; unsigned low : 3; int high : 5; CONSTEXPR Bits(unsigned v) : low(v), high(-2) {} };
 template <class T> __device__ T counter = T(2);
 
 __global__ void test(int *r)
@@ -68,6 +70,8 @@ __global__ void test(int *r)
     RUNS(worth(calls++, 2.5) == -1 && calls == 2);
     counter<short>++;
     RUNS(counter<short> == 3 && counter<long> == 2);
+    Bits bits(calls + 7), same = bits;
+    RUNS(bits.low == 1 && same.low == 1 && same.high == -2 && same.copied.times == 1);
     const int limit = 4;
     RUNS([&] { return *&limit; }() == 4);
 }
