@@ -66,6 +66,7 @@ struct cw_checker {
     cw_variable_list outer_variables;
     cw_map template_names; // for skipping `.name<`, where no lookup is possible
     cw_map read_names;     // by first token: a name with template arguments, as last read
+    cw_map scanned;        // by first token: how far a template is known not to depend on its parameters
     cw_map read_builtins;  // library RUNs that have been read
     cw_map vendor_types;   // by spelling: the classes that stand for types which only the vendor knows
     cw_map reliances;      // by declaration

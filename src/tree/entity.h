@@ -67,11 +67,10 @@ struct cw_entity {
     cw_argument_list arguments;  // of a template's instance
     cw_syntax_list declarations; // the RUNs that declare it, in order
     cw_attribute_list attributes;
-    const char *native;  // [[cw::native]] for this target: the vendor's spelling
-    bool is_builtin;     // from the library
-    bool is_instance;    // of a template
-    bool is_independent; // declared in a template, and the same in all its instances
-    bool hides_builtin;  // the user's, in place of a built-in of the same name or signature
+    const char *native; // [[cw::native]] for this target: the vendor's spelling
+    bool is_builtin;    // from the library
+    bool is_instance;   // of a template
+    bool hides_builtin; // the user's, in place of a built-in of the same name or signature
 };
 
 typedef enum cw_storage {

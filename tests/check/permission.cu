@@ -38,6 +38,8 @@ struct Stranger { ASKS };
 struct Ally { ASKS };
 template <class> struct Allies { ASKS };
 template <class Friend> class Trusts { friend Friend; template <class> friend struct Allies; MEMBERS };
+struct Names { using ally = Ally; };
+template <class Policy> class Delegates { friend typename Policy::ally; friend std::conditional_t<true, Child, void>; MEMBERS };
 class Confides { template <class T> friend CONSTEXPR auto peek(T t) -> decltype(t.x); int x = 4; };
 template <class T> CONSTEXPR auto peek(T t) -> decltype(t.x) { return t.x; }
 template <class T> class Late { using type = char; public: template <class U> __device__ typename U::type f(U); };
@@ -70,6 +72,7 @@ __global__ void test(int *r)
     FOLDS(Itself::asks<Itself>(0) && Itself::Inner::asks<Itself>(0) && !Stranger::asks<Itself>(0));
     FOLDS(Child::asks<Child>(0) && !Child::asks<Guarded>(0) && Child::names<Guarded>(0));
     FOLDS(Ally::asks<Trusts<Ally>>(0) && !Stranger::asks<Trusts<Ally>>(0) && Allies<int>::names<Trusts<Ally>>(0));
+    FOLDS(Ally::asks<Delegates<Names>>(0) && Child::asks<Delegates<Names>>(0) && !Stranger::asks<Delegates<Names>>(0));
     BOTH(peek(Confides()) == 4);
     RUNS(Late<int>().f(Late<int>()) == 7 && Late<char>().f(Late<char>()) == 7);
 

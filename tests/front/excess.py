@@ -175,6 +175,11 @@ STRAINING = {
     + "__global__ void test(A30 *a, int *r) { *r = a == a + 1; }",
     "doubling_members_in_use": lambda: doubling("struct A0 { int *p; };", "struct A{n} {{ A{m} a, b; }};", 28)
     + "__global__ void test(A28 *a) { A28 copy = *a; *copy" + ".a" * 28 + ".p = 1; }",
+    "doubling_constant_members": lambda: doubling("struct A0 { char c = 1; };", "struct A{n} {{ A{m} a, b; }};", 30)
+    + "#include <type_traits>\nstruct Fixed { const A30 a; };\n"
+    + kernel("*r = std::is_default_constructible_v<Fixed>;"),
+    "long_declaration_in_template": lambda: "template <class T> __device__ int f() { int "
+    + chain("v{n} = {m}, ", 20_000) + "last = 1; return last; }\n" + kernel("*r = f<int>();"),
     "doubling_pairs": lambda: doubling("#include <utility>\nusing T0 = int;",
                                        "using T{n} = std::pair<T{m} *, T{m} *>;")
     + kernel("T40 t; *r = !t.first;"),

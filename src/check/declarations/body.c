@@ -6,23 +6,11 @@ cw_node *cw_self(cw_checker *c, const cw_token *at)
     return cw_new_dereference(c->unit, cw_new_use(c->unit, at, c->site.frame->self));
 }
 
-// Whether an object of this type has a value throughout, if it is given none.
-static bool sets_itself(const cw_type *type)
-{
-    const cw_record *record = cw_innermost_element(type)->record;
-    if (!record || record->check->has_provided_constructor || record->is_union)
-        return record != NULL;
-    CW_EACH (field, record->fields)
-        if (!field->initializer && !sets_itself(field->entity.type))
-            return false;
-    return true;
-}
-
 cw_node *cw_default_field(cw_checker *c, const cw_token *at, cw_record *record, cw_field *field,
                           cw_variable *self)
 {
     const cw_type *element = cw_innermost_element(field->entity.type);
-    if (c->applicant && !field->initializer && (element->qualifiers & CW_CONST) && !sets_itself(element))
+    if (c->applicant && !field->initializer && (element->qualifiers & CW_CONST) && !cw_sets_itself(element))
         CW_FAIL(c, at, "the constant member '%s' needs a value", field->entity.name->text);
     if (!field->initializer)
         return cw_default_initialize(c, at, field->entity.type);

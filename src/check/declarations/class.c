@@ -196,29 +196,6 @@ static void read_base(cw_checker *c, void *argument)
         cw_abandon(c->unit, first, "a class has more than %d direct and indirect bases", CW_MAX_BASES);
 }
 
-static void note_friend(cw_checker *c, cw_record *record, const cw_syntax *run)
-{
-    bool is_friend = false;
-    const cw_token *last_name = NULL; // outside template arguments
-    int angles = 0;
-    for (const cw_token *token = run->first; token < run->last; token = cw_token_after(token)) {
-        is_friend |= token->kind == CW_TOKEN_FRIEND && run->last->kind == CW_TOKEN_SEMICOLON;
-        cw_token_kind next = token[1].kind;
-        if (is_friend && token->kind == CW_TOKEN_OPERATOR && next >= CW_TOKEN_LPAREN &&
-            next <= CW_TOKEN_DECREMENT)
-            cw_map_put(c->arena, &record->check->friend_names, cw_operator_name(c, next), record);
-        else if (is_friend && token->kind == CW_TOKEN_NAME &&
-                 (next == CW_TOKEN_LPAREN || next == CW_TOKEN_LESS))
-            cw_map_put(c->arena, &record->check->friend_names, token->name, record);
-        if (is_friend && token->kind == CW_TOKEN_NAME && !angles)
-            last_name = token;
-        angles += (token->kind == CW_TOKEN_LESS) - (token->kind == CW_TOKEN_GREATER) -
-                  2 * (token->kind == CW_TOKEN_SHIFT_RIGHT);
-    }
-    if (last_name && run->last[-1].kind != CW_TOKEN_RPAREN)
-        CW_PUSH(c->arena, record->check->friend_classes, last_name);
-}
-
 static void read_members(cw_checker *c, cw_record *record, cw_syntax_list members)
 {
     CW_EACH (member, members) {
@@ -227,7 +204,7 @@ static void read_members(cw_checker *c, cw_record *record, cw_syntax_list member
         } else if (member->kind == CW_SYNTAX_PRAGMA) {
             read_members(c, record, (cw_syntax_list){&member->body, member->body != NULL, 1});
         } else {
-            note_friend(c, record, member);
+            cw_note_friend(c, record, member);
             cw_problem *problem = cw_read_outer_declaration(c, member);
             if (problem && !record->check->problem)
                 record->check->problem = problem;

@@ -9,13 +9,13 @@ static void declare_alias(cw_checker *c, const cw_named *named, const cw_type *t
         cw_fail_vendor_only(c, named->at, "an alignment on a typedef (put it on the struct)", true);
     cw_entity *alias = CW_NEW_ENTITY(c, cw_entity, ALIAS, named->name, named->at);
     alias->type = type;
-    alias->is_independent = cw_is_independent(c, c->site.run->first, c->site.token);
     cw_apply_attributes(c, alias, specifiers);
     // `typedef struct { ... } name;` is how C names a struct.
     cw_entity *defined = specifiers->defined;
     if (defined && !defined->name && cw_same_type(type, defined->type))
         defined->name = named->name;
-    cw_declare(c, cw_declaring_scope(c->site.scope), alias);
+    bool is_independent = cw_is_independent(c, c->site.run->first, c->site.token);
+    cw_declare(c, cw_declaring_scope(c->site.scope), alias)->is_independent = is_independent;
 }
 
 static void read_static_assert(cw_checker *c)
@@ -78,8 +78,11 @@ static void read_using_declaration(cw_checker *c, void *unused)
     }
     if (!named.found.count)
         cw_fail_unknown(c, &named, "name");
+    bool is_independent = cw_is_independent(c, c->site.run->first, c->site.token);
     CW_EACH (entity, named.found) {
-        cw_add_symbol(c, scope, named.name, entity)->via = c->site.run;
+        cw_symbol *symbol = cw_add_symbol(c, scope, named.name, entity);
+        symbol->via = c->site.run;
+        symbol->is_independent = is_independent;
         CW_PUSH(c->arena, c->site.run->entities, entity);
     }
     // The printed declaration needs something to name, even if nothing calls it.

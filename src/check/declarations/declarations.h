@@ -118,9 +118,10 @@ struct cw_record_check {
     bool is_aggregate, is_pod;
     bool declares_constructor, declares_destructor, inherits_constructors;
     bool has_fixed_field; // const or a reference, so it cannot be assigned
+    bool has_unset_field; // default initialisation leaves some part without a value
     cw_map packed_fields;
     cw_map friend_names; // of the functions that it declares as friends, without defining them
-    CW_LIST(const cw_token *) friend_classes; // their names
+    cw_map trusted;      // its other friends, or their names
     bool has_provided_constructor, has_private_fields, has_field_defaults;
     cw_access access; // of the members that are being read
     int requested_alignment, pack;
@@ -217,6 +218,10 @@ bool cw_is_complete(cw_checker *c, const cw_type *type);
 void cw_require_complete(cw_checker *c, const cw_token *at, const cw_type *type);
 int cw_base_depth(cw_checker *c, const cw_record *derived, const cw_record *base); // -1 if it is no base
 
+// friend.c
+void cw_note_friend(cw_checker *c, cw_record *record, const cw_syntax *run); // if the member is one
+bool cw_is_friend(const cw_record *record, const cw_entity *entity);
+
 // layout.c
 enum { CW_ZERO_WIDTH = -1 }; // the bit_width of `int : 0`, which layout removes
 
@@ -224,6 +229,7 @@ void cw_lay_out(cw_checker *c, cw_record *record);
 
 // special.c
 void cw_classify_special(cw_function *function);
+bool cw_sets_itself(const cw_type *type); // whether it has a value throughout, if it is given none
 void cw_settle_special_members(cw_checker *c, cw_record *record);
 void cw_declare_implicit_members(cw_checker *c, cw_record *record);
 void cw_synthesize_body(cw_checker *c, cw_function *function);

@@ -190,6 +190,7 @@ const cw_type *cw_read_type_if_any(cw_checker *c)
 typedef struct parameter_reader {
     cw_declarator *function;
     cw_variable *last;
+    bool is_independent; // the last one
 } parameter_reader;
 
 static void read_parameter_type(cw_checker *c, void *result)
@@ -243,7 +244,7 @@ static void read_parameter(cw_checker *c, void *argument)
         CW_FAIL(c, first, "a parameter cannot be void");
     reader->last =
         cw_new_parameter(c, declarator.named.name ? declarator.named.at : first, declarator.named.name, type);
-    reader->last->entity.is_independent = cw_is_independent(c, first, c->site.token);
+    reader->is_independent = cw_is_independent(c, first, c->site.token);
     CW_PUSH(c->arena, reader->function->parameters, reader->last);
     if (cw_accept(c, CW_TOKEN_ASSIGN)) {
         reader->last->check->site = c->site;
@@ -283,7 +284,8 @@ static bool read_parameters(cw_checker *c, cw_declarator *declarator)
         if (kind != CW_SINGLE_ELEMENT)
             declare_parameter_pack(c, declarator->parameters, first, kind == CW_PATTERN_EXPANSION);
         else if (reader.last->entity.name)
-            cw_add_symbol(c, c->site.scope, reader.last->entity.name, &reader.last->entity);
+            cw_add_symbol(c, c->site.scope, reader.last->entity.name, &reader.last->entity)->is_independent =
+                reader.is_independent;
         if (kind == CW_SINGLE_ELEMENT && reader.last->entity.name &&
             cw_earlier_declarations(c, c->site.scope, reader.last->entity.name).count > 1)
             CW_FAIL(c, reader.last->entity.at, "two parameters are named '%s'",

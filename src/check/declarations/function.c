@@ -219,7 +219,9 @@ void cw_register_function(cw_checker *c, cw_entity *entity, const cw_declarator 
         register_member(c, entity, signature);
     } else if (declarator->specifiers.says & CW_SAYS_FRIEND) {
         cw_add_declaration(c, entity);
-        CW_PUSH(c->arena, cw_enclosing_class(c->site.scope)->check->friends, entity);
+        struct cw_record_check *class = cw_enclosing_class(c->site.scope)->check;
+        CW_PUSH(c->arena, class->friends, entity);
+        cw_map_put(c->arena, &class->trusted, entity, entity);
     } else {
         cw_declare(c, home_of(c, declarator), entity);
     }

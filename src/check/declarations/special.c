@@ -128,6 +128,13 @@ static void settle_triviality(cw_record *record)
                                     check->is_trivial[CW_DESTRUCTOR];
 }
 
+bool cw_sets_itself(const cw_type *type)
+{
+    const cw_record *record = cw_innermost_element(type)->record;
+    return record &&
+           (record->check->has_provided_constructor || record->is_union || !record->check->has_unset_field);
+}
+
 void cw_settle_special_members(cw_checker *c, cw_record *record)
 {
     struct cw_record_check *check = record->check;
@@ -160,6 +167,8 @@ void cw_settle_special_members(cw_checker *c, cw_record *record)
     CW_EACH (field, record->fields) {
         const cw_type *type = cw_innermost_element(field->entity.type);
         check->is_pod &= type->record ? type->record->check->is_pod : !cw_is_reference(type);
+        bool is_padding = field->bit_width && !field->entity.name;
+        check->has_unset_field |= !field->initializer && !is_padding && !cw_sets_itself(type);
         check->has_fixed_field |=
             cw_is_reference(type) ||
             (type->record ? type->record->check->has_fixed_field : type->qualifiers & CW_CONST);

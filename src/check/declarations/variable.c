@@ -158,9 +158,10 @@ cw_variable *cw_declare_outer_variable(cw_checker *c, const cw_declarator *decla
         return earlier;
     }
     // Its name is visible in its own initialiser.
+    bool is_independent = is_initialized && cw_is_independent(c, declarator->specifiers.first, c->site.token);
     cw_site end = c->site;
     c->site.token = variable->check->site.token;
-    cw_declare(c, scope, &variable->entity);
+    cw_declare(c, scope, &variable->entity)->is_independent = is_independent;
     c->site = end;
     if (!variable->entity.is_builtin)
         CW_PUSH(c->arena, c->outer_variables, variable);
@@ -169,7 +170,7 @@ cw_variable *cw_declare_outer_variable(cw_checker *c, const cw_declarator *decla
 
 // Local variables
 
-static void declare_local_name(cw_checker *c, cw_entity *entity)
+static cw_symbol *declare_local_name(cw_checker *c, cw_entity *entity)
 {
     cw_scope *scope = c->site.scope;
     cw_entity_list earlier = cw_earlier_declarations(c, scope, entity->name);
@@ -183,7 +184,7 @@ static void declare_local_name(cw_checker *c, cw_entity *entity)
         cw_add_note(c->unit, problem, earlier.items[0]->at, "it was first declared here");
         cw_throw(c->unit, problem);
     }
-    cw_add_symbol(c, scope, entity->name, entity);
+    return cw_add_symbol(c, scope, entity->name, entity);
 }
 
 // Temporaries that a reference or an initializer_list points into live as long as it does.
@@ -245,15 +246,15 @@ cw_node *cw_declare_local(cw_checker *c, const cw_declarator *declarator, cw_nod
         return nothing;
     }
     bool has_independent_type = cw_is_independent(c, declarator->specifiers.first, c->site.token);
-    if (variable->entity.name)
-        declare_local_name(c, &variable->entity);
+    cw_symbol *symbol = variable->entity.name ? declare_local_name(c, &variable->entity) : NULL;
     const cw_token *first = c->site.token;
     cw_node *declaration = initialize_local(c, variable, initializer);
     // A constant can be a template's argument, and an initialiser can complete the type.
     bool takes_from_value = variable->value || !cw_same_unqualified(variable->entity.type, declarator->type);
-    variable->entity.is_independent =
-        has_independent_type &&
-        (!takes_from_value || (!initializer && cw_is_independent(c, first, c->site.token)));
+    if (symbol)
+        symbol->is_independent =
+            has_independent_type &&
+            (!takes_from_value || (!initializer && cw_is_independent(c, first, c->site.token)));
     return declaration;
 }
 

@@ -296,7 +296,7 @@ static void search_around_type(cw_checker *c, search *s, cw_map *seen, const cw_
 }
 
 // Only such a call waits for the template's arguments, and so sees what is declared after it.
-static bool is_dependent_call(const cw_checker *c, const cw_token *at, cw_node_list arguments)
+static bool is_dependent_call(cw_checker *c, const cw_token *at, cw_node_list arguments)
 {
     if (!c->site.scope->in_template)
         return false;
@@ -306,10 +306,12 @@ static bool is_dependent_call(const cw_checker *c, const cw_token *at, cw_node_l
         if (!cw_has_independent_type(c, argument))
             return true;
     // Template arguments and empty packs leave no node.
-    for (const cw_token *token = at; token < c->site.token; token++)
-        if (token->kind == CW_TOKEN_ELLIPSIS || token->kind == CW_TOKEN_LESS)
-            return !cw_is_independent(c, at, c->site.token);
-    return false;
+    bool shows_all = at[1].kind != CW_TOKEN_LESS;
+    const cw_token *close = c->site.token - 1;
+    if (close->kind == CW_TOKEN_RPAREN)
+        for (const cw_token *token = close->partner + 1; token < close; token = cw_token_after(token))
+            shows_all &= token->kind != CW_TOKEN_ELLIPSIS;
+    return !shows_all && !cw_is_independent(c, at, c->site.token);
 }
 
 void cw_lookup_by_arguments(cw_checker *c, const cw_token *at, cw_name *name, cw_node_list arguments,

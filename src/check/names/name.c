@@ -88,6 +88,9 @@ static void finish_part(cw_checker *c, cw_named *named, bool says_template)
     if (!template && first && cw_peek(c) == CW_TOKEN_LESS)
         cw_use_readable(c, first);
     if (template || (says_template && cw_peek(c) == CW_TOKEN_LESS)) {
+        // Printed without a template of that name, the `<` would not parse.
+        if (template && cw_is_callable(template) && !named->qualifier && c->site.scope->in_template)
+            cw_rely_on(c, template);
         named->has_arguments = true;
         named->arguments = cw_read_template_arguments(c);
         if (template && !cw_is_callable(template) && !cw_is_template_of(template, CW_ENTITY_VARIABLE))

@@ -23,6 +23,7 @@ typedef struct cw_symbol {
     cw_syntax *via; // the using-declaration or alias that brought it here
     cw_access access;
     bool is_builtin;
+    bool is_independent; // declared in a template, and the same in all its instances
 } cw_symbol;
 
 typedef struct cw_directive {
@@ -94,7 +95,7 @@ cw_scope *cw_open_namespace(cw_checker *c, cw_scope *parent, const cw_token *nam
 void cw_enter_qualifier(cw_checker *c, cw_scope *qualifier);
 void *cw_new_entity(cw_checker *c, size_t size, cw_entity_kind kind, cw_name *name, const cw_token *at);
 cw_symbol *cw_add_symbol(cw_checker *c, cw_scope *scope, cw_name *name, cw_entity *entity);
-void cw_declare(cw_checker *c, cw_scope *scope, cw_entity *entity);
+cw_symbol *cw_declare(cw_checker *c, cw_scope *scope, cw_entity *entity); // NULL if it has no name
 void cw_add_declaration(cw_checker *c, cw_entity *entity);
 cw_entity_list cw_earlier_declarations(cw_checker *c, cw_scope *scope, const cw_name *name);
 int cw_site_distance(const cw_checker *c); // from the target to the one that is being declared for

@@ -8,35 +8,11 @@ typedef struct request {
     bool trusts_heirs; // any class that derives from the owner may use what is protected
 } request;
 
-// A function is a friend by its name alone, so its overloads are too.
-static bool is_friend(cw_checker *c, const cw_record *record, const cw_entity *entity)
-{
-    if (entity->name && cw_map_get(&record->check->friend_names, entity->name))
-        return true;
-    CW_EACH (friend, record->check->friends)
-        if (friend == entity)
-            return true;
-    cw_site site = c->site;
-    bool is_named = false;
-    CW_EACH (token, record->check->friend_classes) {
-        c->site.token = token;
-        c->site.scope = record->check->scope;
-        cw_entity_list found = cw_lookup(c, token->name, CW_SEEK_TAG);
-        const cw_entity *meant = found.count ? found.items[0] : NULL;
-        const cw_type *type = !meant                             ? NULL
-                              : meant->kind == CW_ENTITY_BINDING ? ((const cw_binding *)meant)->argument.type
-                                                                 : meant->type;
-        is_named |= token->name == entity->name || (type && type->record && &type->record->entity == entity);
-    }
-    c->site = site;
-    return is_named;
-}
-
 // Whether `entity` is part of the class or of a friend; or with `as_heir`, of a class that derives from it.
 static bool lies_in(cw_checker *c, const cw_entity *entity, const cw_record *record, bool as_heir)
 {
     for (; entity; entity = entity->parent) {
-        if (entity == &record->entity || is_friend(c, record, entity))
+        if (entity == &record->entity || cw_is_friend(record, entity))
             return true;
         if (as_heir && entity->kind == CW_ENTITY_RECORD &&
             cw_base_depth(c, (const cw_record *)entity, record) > 0)

@@ -136,14 +136,14 @@ void cw_add_declaration(cw_checker *c, cw_entity *entity)
         CW_PUSH(c->arena, entity->declarations, run);
 }
 
-void cw_declare(cw_checker *c, cw_scope *scope, cw_entity *entity)
+cw_symbol *cw_declare(cw_checker *c, cw_scope *scope, cw_entity *entity)
 {
     cw_add_declaration(c, entity);
     if (!entity->name)
-        return;
-    cw_add_symbol(c, scope, entity->name, entity);
+        return NULL;
     if (scope == c->global && !entity->is_builtin && !cw_is_callable(entity))
         entity->hides_builtin = cw_library_find(c->unit, "", entity->name).count > 0;
+    return cw_add_symbol(c, scope, entity->name, entity);
 }
 
 // What a new declaration may repeat: the user's never repeat the library's, nor one target's another's.

@@ -231,6 +231,25 @@ static bool starts_class_head(cw_checker *c)
     return last->kind == CW_TOKEN_SEMICOLON && last[-1].kind != CW_TOKEN_RPAREN;
 }
 
+// `template <> struct A<int>::B`. What the template said of B has been read with the instance, and is
+// dropped.
+static void specialize_member_class(cw_checker *c, const cw_named *named, const cw_token *key,
+                                    const cw_specifiers *attributes)
+{
+    cw_entity_list found =
+        named->qualifier ? cw_earlier_declarations(c, named->qualifier, named->name) : (cw_entity_list){0};
+    if (!found.count || found.items[0]->kind != CW_ENTITY_RECORD)
+        cw_fail_unknown(c, named, "member class");
+    cw_record *record = (cw_record *)found.items[0];
+    cw_enter_qualifier(c, named->qualifier);
+    cw_entity entity = record->entity;
+    *record = *cw_new_record(c, entity.name, named->at);
+    record->entity = entity;
+    cw_add_declaration(c, &record->entity);
+    if (cw_peek(c) != CW_TOKEN_SEMICOLON)
+        cw_define_class(c, record, key, attributes);
+}
+
 static void read_class_template(cw_checker *c, cw_template_head *head)
 {
     const cw_token *key = c->site.token;
@@ -240,6 +259,8 @@ static void read_class_template(cw_checker *c, cw_template_head *head)
     bool is_defined = cw_peek(c) != CW_TOKEN_SEMICOLON;
     if (named.is_dependent) {
         declare_outside_member(c, &named, head);
+    } else if (!named.has_arguments && !head->parameters.count) {
+        specialize_member_class(c, &named, key, &attributes);
     } else if (!named.has_arguments) {
         declare_template(c, CW_ENTITY_RECORD, &named, head, is_defined);
     } else if (head->parameters.count) {

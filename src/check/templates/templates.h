@@ -105,8 +105,8 @@ bool cw_equivalent_arguments(cw_argument_list a, cw_argument_list b);
 bool cw_has_auto(const cw_type *type);
 
 // dependence.c
-bool cw_is_independent(const cw_checker *c, const cw_token *first, const cw_token *end);
-bool cw_has_independent_type(const cw_checker *c, const cw_node *node);
+bool cw_is_independent(cw_checker *c, const cw_token *first, const cw_token *end);
+bool cw_has_independent_type(cw_checker *c, const cw_node *node);
 
 // pack.c
 typedef struct cw_extent {
