@@ -51,8 +51,28 @@ static cw_node *address_component(void *state, cw_node *node)
     return node;
 }
 
+static bool find_address(void *is_found, cw_node *node)
+{
+    *(bool *)is_found |= node->kind == CW_NODE_ADDRESS && is_component(node->operand);
+    return !*(bool *)is_found;
+}
+
+// Reading a component loads the whole vector. From that load LLVM 15, in PoCL 3.1, may serve a read through a
+// pointer that is one of two components' addresses, and always takes the same one.
+static cw_node *read_as_element(void *state, cw_node *node)
+{
+    const cw_rewriter *r = state;
+    return is_component(node) && space_of(node) != CW_SPACE_PRIVATE ? as_element(r->unit, node) : node;
+}
+
 bool cw_address_components(cw_c_module *module)
 {
+    bool has_address = false;
+    if (module->unit->profile.threads_take_turns)
+        CW_EACH (function, module->functions)
+            cw_walk(module->unit, function->body, find_address, &has_address);
     cw_rewrite_functions(module, address_component);
+    if (has_address)
+        cw_rewrite_functions(module, read_as_element);
     return false;
 }
