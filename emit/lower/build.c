@@ -53,7 +53,8 @@ static void *copy_once(copier *state, const void *entity, size_t size)
 static bool use_copies(void *argument, cw_node *node)
 {
     copier *state = argument;
-    if (node->kind == CW_NODE_DECLARE)
+    // A function has one of each __shared__ variable, however many copies are made of it.
+    if (node->kind == CW_NODE_DECLARE && node->variable->storage == CW_STORAGE_AUTOMATIC)
         node->variable = copy_once(state, node->variable, sizeof(cw_variable));
     else if (node->kind == CW_NODE_LABEL || node->kind == CW_NODE_GOTO)
         node->label = copy_once(state, node->label, sizeof(cw_entity));
