@@ -16,7 +16,7 @@ void cw_refuse_stray_meetings(cw_unit *unit, const cw_program *program);
 typedef struct cw_lockstep {
     cw_function *function;
     cw_node *block, *statement; // the statement may be a DECLARE, or an IF or loop that reads in its head
-    cw_node *value; // NULL, or the right side of a store: all lanes must read it before any stores
+    cw_node_list values;        // parts of it that all lanes must finish before any goes on, inner ones first
     bool waits_before, waits_after;
 } cw_lockstep;
 

@@ -8,7 +8,7 @@
 #include "emit/converge/probe.h"
 
 // What may have happened to shared memory since the warp last waited.
-enum { READ_VOLATILE = 1, WRITTEN = 2, ANYTHING = READ_VOLATILE | WRITTEN };
+enum { READ_VOLATILE = 1, WRITTEN = 2, UPDATED_ATOMICALLY = 4, ANYTHING = 7 };
 
 typedef struct finder {
     cw_unit *unit;
@@ -20,8 +20,9 @@ typedef struct finder {
 // The accesses in the expressions of one statement.
 typedef struct accesses {
     int volatile_reads, volatile_stores;
-    bool stores, calls;
-    cw_node *value;
+    int calls;
+    bool stores, has_atomic;
+    cw_node_list values;
 } accesses;
 
 static void scan(finder *f, cw_node *node, accesses *seen);
@@ -35,19 +36,46 @@ static void scan_address(finder *f, cw_node *place, accesses *seen)
         scan(f, place->children[i], seen);
 }
 
+static void finish_first(finder *f, cw_node *value, accesses *seen)
+{
+    if (cw_is_scalar(value->type))
+        CW_PUSH(&f->unit->arena, seen->values, value);
+}
+
+// An operand of a volatile store. A function may read volatile memory too.
+static void scan_operand(finder *f, cw_node *operand, accesses *seen)
+{
+    int earlier = seen->volatile_reads + seen->calls;
+    scan(f, operand, seen);
+    if (seen->volatile_reads + seen->calls > earlier)
+        finish_first(f, operand, seen);
+}
+
 static void scan_store(finder *f, cw_node *node, accesses *seen)
 {
-    int earlier_reads = seen->volatile_reads;
-    if (node->kind != CW_NODE_STEP)
-        scan(f, node->right, seen);
-    if (cw_is_volatile_shared(f->aliases, node->left)) {
-        seen->volatile_stores++;
-        if (seen->volatile_reads > earlier_reads && !seen->value && cw_is_scalar(node->right->type))
-            seen->value = node->right;
-        seen->volatile_reads += node->kind != CW_NODE_ASSIGN;
-    }
     seen->stores |= cw_may_lie_in_shared(f->aliases, node->left);
-    scan_address(f, node->left, seen);
+    if (!cw_is_volatile_shared(f->aliases, node->left)) {
+        scan(f, node->right, seen);
+        scan_address(f, node->left, seen);
+        return;
+    }
+    scan_operand(f, node->right, seen);
+    cw_node *place = node->left;
+    while (place->kind == CW_NODE_MEMBER)
+        place = place->operand;
+    for (int i = 0; i < CW_CHILD_COUNT; i++)
+        scan_operand(f, place->children[i], seen);
+    seen->volatile_stores++;
+    seen->volatile_reads += node->kind != CW_NODE_ASSIGN;
+}
+
+static void scan_comma(finder *f, cw_node *node, accesses *seen)
+{
+    int earlier = seen->volatile_stores;
+    scan(f, node->left, seen);
+    if (seen->volatile_stores > earlier)
+        finish_first(f, node->left->kind == CW_NODE_COMMA ? node->left->right : node->left, seen);
+    scan(f, node->right, seen);
 }
 
 static void scan(finder *f, cw_node *node, accesses *seen)
@@ -59,9 +87,13 @@ static void scan(finder *f, cw_node *node, accesses *seen)
         scan_store(f, node, seen);
     } else if (node->kind == CW_NODE_ADDRESS || node->kind == CW_NODE_DECAY) {
         scan_address(f, node->operand, seen);
+    } else if (node->kind == CW_NODE_COMMA) {
+        scan_comma(f, node, seen);
     } else {
         seen->volatile_reads += cw_is_volatile_shared(f->aliases, node);
-        seen->calls |= node->kind == CW_NODE_CALL && node->function && !node->function->entity.is_builtin;
+        seen->calls += node->kind == CW_NODE_CALL && node->function && !node->function->entity.is_builtin;
+        seen->has_atomic |=
+            cw_is_atomic_call(node) && cw_may_point_to_shared(f->aliases, node->list.items[0]);
         for (int i = 0; i < CW_CHILD_COUNT; i++)
             scan(f, node->children[i], seen);
         CW_EACH (item, node->list)
@@ -119,22 +151,24 @@ static unsigned visit_statement(finder *f, cw_node *block, cw_node *node, unsign
     else if (node->kind == CW_NODE_BLOCK)
         return visit_block(f, node, history, wait_follows);
 
+    unsigned conflicts = (seen.volatile_reads ? WRITTEN | UPDATED_ATOMICALLY : 0) |
+                         (seen.volatile_stores ? READ_VOLATILE | UPDATED_ATOMICALLY : 0) |
+                         (seen.has_atomic ? READ_VOLATILE : 0);
     cw_lockstep step = {
         .function = f->function,
         .block = block,
         .statement = node,
-        .value = seen.value,
-        .waits_before =
-            (seen.volatile_reads && history & WRITTEN) || (seen.volatile_stores && history & READ_VOLATILE),
+        .values = seen.values,
+        .waits_before = history & conflicts,
         .waits_after = seen.volatile_stores && !wait_follows,
     };
-    if (step.value || step.waits_before || step.waits_after)
+    if (step.values.count || step.waits_before || step.waits_after)
         CW_PUSH(&f->unit->arena, f->found, step);
 
     if (step.waits_before)
         history = 0;
-    history |=
-        (seen.volatile_reads ? READ_VOLATILE : 0) | (seen.stores ? WRITTEN : 0) | (seen.calls ? ANYTHING : 0);
+    history |= (seen.volatile_reads ? READ_VOLATILE : 0) | (seen.stores ? WRITTEN : 0) |
+               (seen.has_atomic ? UPDATED_ATOMICALLY : 0) | (seen.calls ? ANYTHING : 0);
     history = visit_parts(f, node, history, wait_follows);
     return step.waits_after ? 0 : history;
 }
@@ -190,10 +224,10 @@ static void make_wait(cw_unit *unit, cw_program *program, const cw_lockstep *ste
 {
     const cw_token *at = step->statement->at;
     cw_add_remark(unit, at, "added", "the warp waits here, since it uses volatile shared memory in step");
-    if (step->value) {
-        const cw_type *type = cw_unqualified(unit, step->value->type);
+    CW_EACH (value, step->values) {
+        const cw_type *type = cw_unqualified(unit, value->type);
         cw_function *in_step = cw_require_builtin(program, at, "__cw_in_step", (cw_type_list){&type, 1, 1});
-        *step->value = *cw_c_new_call(unit, at, in_step, CW_NODES(unit, move_out(unit, step->value)));
+        *value = *cw_c_new_call(unit, at, in_step, CW_NODES(unit, move_out(unit, value)));
     }
 
     cw_node_list statements = {0};

@@ -10,6 +10,12 @@ bool cw_is_builtin_named(const cw_function *function, const char *prefix)
            strncmp(function->entity.name->text, prefix, strlen(prefix)) == 0;
 }
 
+bool cw_is_atomic_call(const cw_node *node)
+{
+    return node->kind == CW_NODE_CALL && cw_is_builtin_named(node->function, "atomic") &&
+           node->list.count > 1;
+}
+
 const cw_node *cw_only_result(const cw_function *function)
 {
     if (!function || !function->body || function->body->list.count != 1)
@@ -76,7 +82,9 @@ static bool evaluate(cw_probe *probe, const cw_node *node, int64_t *value);
 static bool evaluate_index(const cw_probe *probe, const cw_node *node, int64_t *value)
 {
     switch (node->index) {
-    case CW_BLOCK_DIM: *value = node->axis == 0 ? CW_PROBED_THREADS : 1; return !probe->has_any_size;
+    case CW_BLOCK_DIM:
+        *value = node->axis == 0 ? CW_PROBED_THREADS - probe->missing : 1;
+        return !probe->has_any_size;
     case CW_THREAD_IDX: *value = node->axis == 0 ? probe->thread : 0; break;
     case CW_BLOCK_IDX: *value = 0; break;
     default: return false;

@@ -1,4 +1,4 @@
-// Works out integer expressions for one imagined thread of a block of 1024 by 1 by 1.
+// Works out integer expressions for one imagined thread of a block that has one row.
 #pragma once
 
 #include "src/tree/node.h"
@@ -11,6 +11,7 @@ typedef struct cw_probe {
     const cw_variable *counter; // NULL, or a variable that holds `count`
     int64_t count;
     int thread;        // in block 0; negative if the thread and its block are unknown
+    int missing;       // how many threads short of CW_PROBED_THREADS the block is
     bool has_any_size; // the block's size is unknown too
     int steps;
 } cw_probe;
@@ -31,3 +32,4 @@ const cw_node *cw_only_result(const cw_function *function);
 cw_map *cw_find_definitions(cw_unit *unit, cw_function_list functions);
 
 bool cw_is_builtin_named(const cw_function *function, const char *prefix); // false for NULL
+bool cw_is_atomic_call(const cw_node *node); // its first argument is the address

@@ -26,12 +26,6 @@ static cw_aliases *aliases_of(spin_search *s)
     return s->aliases;
 }
 
-static bool is_atomic(const cw_node *node)
-{
-    return node->kind == CW_NODE_CALL && cw_is_builtin_named(node->function, "atomic") &&
-           node->list.count > 1;
-}
-
 static bool is_volatile(const cw_node *node)
 {
     return node->type && node->type->qualifiers & CW_VOLATILE;
@@ -61,13 +55,13 @@ static bool keeps_answer(const cw_node *assignment)
     while (value->kind == CW_NODE_CAST ||
            (value->kind == CW_NODE_BINARY && value->right->kind == CW_NODE_INTEGER))
         value = value->operand;
-    return assignment->left->kind == CW_NODE_VARIABLE && (is_atomic(value) || is_volatile(value));
+    return assignment->left->kind == CW_NODE_VARIABLE && (cw_is_atomic_call(value) || is_volatile(value));
 }
 
 static bool note_activity(void *state, cw_node *node)
 {
     activity *found = state;
-    if (is_atomic(node))
+    if (cw_is_atomic_call(node))
         note_atomic(found, node);
     else if (node->kind == CW_NODE_CALL)
         found->progresses |= !cw_is_builtin_named(node->function, "__threadfence") &&
@@ -96,7 +90,7 @@ static void check_loop(spin_search *s, cw_node *loop, bool is_alone)
                   cw_new_error(s->unit, wait->at,
                                "this loop spins on a %s that another thread of the same block may hold, "
                                "which works only on CUDA",
-                               is_atomic(wait) ? "lock" : "flag"));
+                               cw_is_atomic_call(wait) ? "lock" : "flag"));
 }
 
 // Whether the condition may have that outcome for just one thread of a block. If unknown, it may.
@@ -150,7 +144,7 @@ static void visit(spin_search *s, cw_node *node, bool is_alone)
 static bool find_poll(void *state, cw_node *node)
 {
     bool *is_found = state;
-    *is_found |= is_atomic(node) || is_volatile(node);
+    *is_found |= cw_is_atomic_call(node) || is_volatile(node);
     return !*is_found;
 }
 

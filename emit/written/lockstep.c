@@ -82,6 +82,20 @@ static void add_waits(waits *s, const cw_lockstep *step, const cw_token *at)
         cw_insert_after(w, statement->last, " wavebarrier();");
 }
 
+static void wait_after_value(waits *s, const cw_node *value, const cw_token *at)
+{
+    cw_writer *w = s->w;
+    while (value && !value->first)
+        value = value->operand;
+    if (!value)
+        return;
+    demand_builtin(w, at, "__cw_in_step", cw_unqualified(w->unit, value->type));
+    if (is_new(w, &s->within, value->first)) {
+        cw_insert_before(w, value->first, "__cw_in_step(");
+        cw_insert_after(w, value->last, ")");
+    }
+}
+
 void cw_add_lockstep_waits(cw_writer *w)
 {
     waits s = {.w = w};
@@ -92,15 +106,7 @@ void cw_add_lockstep_waits(cw_writer *w)
             continue;
         if (step.waits_before || step.waits_after)
             add_waits(&s, &step, at);
-        const cw_node *written = step.value;
-        while (written && !written->first)
-            written = written->operand;
-        if (!written)
-            continue;
-        demand_builtin(w, at, "__cw_in_step", cw_unqualified(w->unit, written->type));
-        if (is_new(w, &s.within, written->first)) {
-            cw_insert_before(w, written->first, "__cw_in_step(");
-            cw_insert_after(w, written->last, ")");
-        }
+        CW_EACH (value, step.values)
+            wait_after_value(&s, value, at);
     }
 }
