@@ -14,9 +14,16 @@
 
 enum { MAX_CHASED = 200 };
 
+// Who meets: the threads of each run of that size whose lanes are in the mask.
+typedef struct party {
+    int size; // 0 if that is known only at run time
+    uint32_t mask;
+} party;
+
 // A call of each kind that some code reaches, or NULL.
 typedef struct meetings {
-    const cw_node *block, *whole_warp;
+    const cw_node *block, *lanes;
+    party party; // of `lanes`
 } meetings;
 
 typedef struct searcher {
@@ -30,7 +37,11 @@ static meetings search(searcher *s, const cw_node *node);
 
 static meetings either(meetings a, meetings b)
 {
-    return (meetings){a.block ? a.block : b.block, a.whole_warp ? a.whole_warp : b.whole_warp};
+    bool is_wider =
+        b.party.size > a.party.size || (b.party.size == a.party.size && b.party.mask > a.party.mask);
+    meetings widest = !a.lanes || is_wider ? b : a;
+    widest.block = a.block ? a.block : b.block;
+    return widest;
 }
 
 bool cw_ends_in_jump(const cw_node *block)
@@ -43,17 +54,22 @@ bool cw_ends_in_jump(const cw_node *block)
 
 typedef enum answer { NO, YES, UNKNOWN } answer;
 
-// Whether the value differs within some group of that many neighbouring threads.
-static answer differs_within(searcher *s, const cw_node *expression, int group)
+static const party whole_warp = {32, UINT32_MAX};
+
+static answer differs_within(searcher *s, const cw_node *expression, party party)
 {
     int64_t first = 0;
+    int run = -1;
     for (int thread = 0; thread < CW_PROBED_THREADS; thread++) {
+        if (!(party.mask >> thread % 32 & 1))
+            continue;
         int64_t value = 0;
         s->probe.thread = thread;
         if (!cw_probe_value(&s->probe, expression, &value))
             return UNKNOWN;
-        if (thread % group == 0)
+        if (thread / party.size != run)
             first = value;
+        run = thread / party.size;
         if (value != first)
             return YES;
     }
@@ -100,13 +116,13 @@ static bool goes_by_lane(searcher *s, const cw_node *node)
 {
     if (!node || ++s->chased > MAX_CHASED)
         return false;
-    answer known = differs_within(s, node, 32);
+    answer known = differs_within(s, node, whole_warp);
     if (known != UNKNOWN || node->kind == CW_NODE_CALL)
         return known == YES && repeats_in_each_warp(s, node);
     if (node->kind == CW_NODE_VARIABLE)
         return goes_by_lane(s, cw_probe_definition(&s->probe, node->variable));
     if (node->kind == CW_NODE_INDEX)
-        return differs_within(s, node->right, 32) == YES;
+        return differs_within(s, node->right, whole_warp) == YES;
     for (int i = 0; i < CW_CHILD_COUNT; i++)
         if (goes_by_lane(s, node->children[i]))
             return true;
@@ -119,11 +135,13 @@ static bool splits_block(searcher *s, const cw_node *condition)
     return depends_on_thread(s, condition);
 }
 
-static bool splits_warp(searcher *s, const cw_node *condition)
+static bool splits_party(searcher *s, const cw_node *condition, party party)
 {
-    answer known = differs_within(s, condition, 32);
+    answer known = differs_within(s, condition, party);
     s->chased = 0;
-    return known == UNKNOWN ? goes_by_lane(s, condition) : known == YES;
+    // What goes by lane may still be the same in a smaller party.
+    bool is_whole_warp = party.size == whole_warp.size && party.mask == whole_warp.mask;
+    return known == UNKNOWN ? is_whole_warp && goes_by_lane(s, condition) : known == YES;
 }
 
 static void refuse(searcher *s, const cw_node *first, const cw_node *second, const char *who)
@@ -141,8 +159,9 @@ static void compare_ways(searcher *s, const cw_node *condition, meetings one, me
 {
     if (one.block && other.block && splits_block(s, condition))
         refuse(s, one.block, other.block, "block");
-    else if (one.whole_warp && other.whole_warp && splits_warp(s, condition))
-        refuse(s, one.whole_warp, other.whole_warp, "warp");
+    else if (one.party.size && one.party.size == other.party.size && one.party.mask == other.party.mask &&
+             splits_party(s, condition, one.party))
+        refuse(s, one.lanes, other.lanes, "warp");
 }
 
 static meetings search_function(searcher *s, const cw_function *function)
@@ -163,6 +182,19 @@ static bool takes_mask(const cw_function *function)
             !cw_is_builtin_named(function, "__cw_"));
 }
 
+// The tile of cooperative groups whose member, or on which, the call is made.
+static party tile_of(const cw_node *call)
+{
+    const cw_node *tile = call->list.count > 0 ? call->list.items[0] : NULL;
+    while (tile && tile->operand && (tile->is_implicit || tile->kind == CW_NODE_ADDRESS))
+        tile = tile->operand;
+    const cw_type *type = !tile || !tile->type ? NULL : tile->type->base ? tile->type->base : tile->type;
+    const cw_entity *class = type && type->record ? &type->record->entity : NULL;
+    if (!class || !class->is_builtin || !class->name || strcmp(class->name->text, "thread_block_tile") != 0)
+        return (party){0};
+    return (party){(int)class->arguments.items[0].value, UINT32_MAX};
+}
+
 static meetings search_call(searcher *s, const cw_node *call)
 {
     const cw_function *function = call->function;
@@ -171,23 +203,50 @@ static meetings search_call(searcher *s, const cw_node *call)
     if (takes_mask(function) && call->list.count > 0) {
         int64_t mask = 0;
         s->probe.thread = -1;
-        bool is_whole = cw_probe_value(&s->probe, call->list.items[0], &mask) && mask == UINT32_MAX;
-        return (meetings){.whole_warp = is_whole ? call : NULL};
+        bool is_known = cw_probe_value(&s->probe, call->list.items[0], &mask);
+        return (meetings){.lanes = call, .party = {is_known ? 32 : 0, is_known ? (uint32_t)mask : 0}};
     }
+    if (cw_is_builtin_named(function, "__cw_shuffle"))
+        return (meetings){.lanes = call};
     // The library's own helpers stand in for warp functions with the block's barrier.
     if (!function || cw_is_builtin_named(function, "__cw_"))
         return (meetings){0};
     meetings inside = search_function(s, function);
-    return (meetings){inside.block ? call : NULL, inside.whole_warp ? call : NULL};
+    if (inside.lanes && !inside.party.size && function->entity.is_builtin)
+        inside.party = tile_of(call);
+    return (meetings){inside.block ? call : NULL, inside.lanes ? call : NULL, inside.party};
 }
 
-// `rest` is what follows the branch in its block: the other way, for an arm that jumps.
-static meetings search_branch(searcher *s, const cw_node *node, meetings rest)
+static bool are_opposite(searcher *s, const cw_node *one, const cw_node *other)
 {
-    meetings then = search(s, node->then), otherwise = search(s, node->otherwise);
-    meetings other_way =
-        node->kind == CW_NODE_IF && cw_ends_in_jump(node->then) ? either(otherwise, rest) : otherwise;
-    compare_ways(s, node->condition, then, other_way);
+    for (s->probe.thread = 0; s->probe.thread < CW_PROBED_THREADS; s->probe.thread++) {
+        int64_t a = 0, b = 0;
+        if (!cw_probe_value(&s->probe, one, &a) || !cw_probe_value(&s->probe, other, &b) || !a == !b)
+            return false;
+    }
+    return true;
+}
+
+// What follows a branch in its block.
+typedef struct sequel {
+    meetings all;
+    const cw_node *condition; // of the next branch that meets in its first arm
+    meetings then;
+} sequel;
+
+// The other way is also what follows an arm that jumps, and a later branch on the opposite condition.
+static meetings search_branch(searcher *s, const cw_node *node, sequel *rest)
+{
+    meetings then = search(s, node->then), otherwise = search(s, node->otherwise), other_way = otherwise;
+    if (then.block || then.lanes) {
+        if (node->kind == CW_NODE_IF && cw_ends_in_jump(node->then))
+            other_way = either(otherwise, rest->all);
+        else if (rest->condition && are_opposite(s, node->condition, rest->condition))
+            other_way = either(otherwise, rest->then);
+        compare_ways(s, node->condition, then, other_way);
+        rest->condition = node->condition;
+        rest->then = then;
+    }
     return either(search(s, node->condition), either(then, otherwise));
 }
 
@@ -207,19 +266,23 @@ static meetings search_switch(searcher *s, const cw_node *node)
 
 static meetings search(searcher *s, const cw_node *node)
 {
-    meetings found = {0};
     if (!node)
-        return found;
+        return (meetings){0};
+    sequel rest = {0};
     cw_guard_stack(s->unit, node->at);
     if (node->kind == CW_NODE_IF || node->kind == CW_NODE_CONDITIONAL)
-        return search_branch(s, node, found);
+        return search_branch(s, node, &rest);
     if (node->kind == CW_NODE_SWITCH)
         return search_switch(s, node);
 
     for (int i = node->list.count - 1; i >= 0; i--) {
         const cw_node *item = node->list.items[i];
-        found = either(item->kind == CW_NODE_IF ? search_branch(s, item, found) : search(s, item), found);
+        meetings here = item->kind == CW_NODE_IF ? search_branch(s, item, &rest) : search(s, item);
+        if (item->kind != CW_NODE_IF && (here.block || here.lanes))
+            rest.condition = NULL;
+        rest.all = either(here, rest.all);
     }
+    meetings found = rest.all;
     for (int i = 0; i < CW_CHILD_COUNT; i++)
         found = either(found, search(s, node->children[i]));
     return node->kind == CW_NODE_CALL ? either(found, search_call(s, node)) : found;

@@ -108,6 +108,10 @@ def test_an_else_without_barriers_does_not_disturb_the_other_arm(work, device, o
     ("if (t >= n) { wait(1); return; } wait(1);", "different call sites"),
     ("v = t & 1 ? __shfl_sync(~0u, v, 0) : __shfl_sync(~0u, n, 1);", "different call sites"),
     ("if (v > 0) __syncwarp(); else __syncwarp();", "different call sites"),
+    ("if (t < 8) __syncwarp(0xffff); else if (t < 16) __syncwarp(0xffff);", "different call sites"),
+    ("if (t % 32 < 16) __syncwarp(); v++; if (t % 32 >= 16) __syncwarp();", "different call sites"),
+    ("auto tile = cooperative_groups::tiled_partition<8>(cooperative_groups::this_thread_block()); "
+     "if (t & 4) v = tile.shfl(v, 0); else v = tile.shfl(n, 4);", "different call sites"),
     ("while (atomicCAS(out, 0, 1)) {} v++; atomicExch(out, 0);", "spins on a lock"),
     ("if (t % 32 == 0) { do i = atomicExch(s, 1); while (i); s[0] = 0; }", "spins on a lock"),
     ("volatile int *flag = s; if (t == 40) *flag = 1; while (!*flag) {}", "spins on a flag"),
@@ -121,6 +125,10 @@ def test_what_only_cuda_can_run_is_refused(work, body, message, target):
 @pytest.mark.parametrize("body", [
     "if (t / 32 & 1) v = __shfl_sync(~0u, v, 0); else v = __shfl_sync(~0u, v, 1);",
     "if (t < 16) v = __shfl_sync(0xffff, v, 0); else v = __shfl_sync(0xffff0000, v, 16);",
+    "if (t < 32) __syncwarp(); if (t >= 32) __syncwarp();",
+    "if (t < 16) __syncwarp(0xffff); else if (t >= 32 && t < 48) __syncwarp(0xffff);",
+    "auto tile = cooperative_groups::tiled_partition<8>(cooperative_groups::this_thread_block()); "
+    "if (t & 8) v = tile.shfl(v, 0); else v = tile.shfl(n, 4);",
     "if (out[blockIdx.x]) __syncthreads(); else { v++; __syncthreads(); }",
     "if (t == 0) { lock(out); out[1]++; atomicExch(out, 0); }",
     "for (i = 0; atomicCAS(&s[i], 0, 1); i++) {}",
