@@ -220,6 +220,12 @@ static void add_plain(predicator *p, cw_node *node)
         cw_sequence_end_run(p->out);
 }
 
+static bool find_call(void *is_found, cw_node *node)
+{
+    *(bool *)is_found |= node->kind == CW_NODE_CALL && node->function->body;
+    return true;
+}
+
 static void add_declaration(predicator *p, cw_node *node)
 {
     const cw_type *type = node->variable->entity.type;
@@ -227,7 +233,12 @@ static void add_declaration(predicator *p, cw_node *node)
     if (is_automatic && !node->operand && cw_is_scalar(type))
         node->operand = cw_new_zero(p->unit, node->at, cw_unqualified(p->unit, type));
 
-    cw_variable *guard = guard_of(p, node);
+    // A call can be uniform though it is passed a variable of the run, and so must stay behind that.
+    bool has_call = false;
+    if (facts_of(p, node)->is_for_all)
+        cw_walk(p->unit, node->operand, find_call, &has_call);
+
+    cw_variable *guard = has_call ? NULL : guard_of(p, node);
     if (guard && is_automatic && !facts_of(p, node)->is_for_all && node->operand &&
         (p->out->run.count > 0 || !cw_is_harmless(&p->uniformity->effects, node->operand)))
         cw_sequence_add(p->out, guard, node);
@@ -269,8 +280,12 @@ static void add_label(predicator *p, cw_node *node)
     const cw_facts *facts = facts_of(p, node);
     if (facts->has_real_goto)
         cw_sequence_add(p->out, NULL, node);
-    if (facts->is_masked)
-        admit(p, facts->parent, cw_new_use(p->unit, node->at, cw_map_get(&p->arrivals, node->label)));
+    if (!facts->is_masked)
+        return;
+    cw_variable *arrives = cw_map_get(&p->arrivals, node->label);
+    admit(p, facts->parent, cw_new_use(p->unit, node->at, arrives));
+    // A goto that leads backwards may bring the block here again.
+    cw_sequence_add(p->out, NULL, set(p, node->at, arrives, truth(p, node->at, false)));
 }
 
 static void declare_arrivals(predicator *p, const cw_node *block)
@@ -499,7 +514,7 @@ static void add_loop(predicator *p, cw_node *loop)
     cw_variable *guard = guard_of(p, loop);
     bool has_uniform_head =
         facts->has_uniform_condition && is_for_all(p, loop->start) && is_for_all(p, loop->step);
-    bool is_short = has_uniform_head && cw_is_short_loop(p->unit, loop);
+    bool is_short = (guard || facts->needs_flag) && has_uniform_head && cw_is_short_loop(p->unit, loop);
     bool is_voted = facts->needs_flag && !is_short;
     if (loop->start && (is_voted || !is_for_all(p, loop->start) ||
                         (loop->start->kind == CW_NODE_DECLARE && !loop->start->operand))) {

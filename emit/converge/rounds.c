@@ -162,9 +162,9 @@ static const cw_node *find_shuffle(batcher *b, cw_node *loop)
     cw_type_kind kind = value->type->kind;
     bool fits =
         (kind == CW_TYPE_INT || kind == CW_TYPE_UINT || kind == CW_TYPE_FLOAT) && !value->type->qualifiers;
-    return fits && value->kind == CW_NODE_VARIABLE && value->variable->storage == CW_STORAGE_AUTOMATIC
-               ? shuffle
-               : NULL;
+    bool is_carried = value->kind == CW_NODE_VARIABLE && value->variable->storage == CW_STORAGE_AUTOMATIC &&
+                      value->variable != loop->start->variable;
+    return fits && is_carried ? shuffle : NULL;
 }
 
 typedef struct local_search {

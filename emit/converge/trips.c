@@ -57,7 +57,7 @@ static bool take_step(cw_probe *probe, const cw_node *step)
     return cw_probe_operator(op, step->left->type, probe->count, operand, &probe->count);
 }
 
-// The probe imagines the largest block, so a test for equality might never hold in a smaller one.
+// The start may be a guess, from which a test for equality holds only by luck.
 static bool is_ordering(const cw_node *condition)
 {
     cw_token_kind op = condition->op;
@@ -65,36 +65,52 @@ static bool is_ordering(const cw_node *condition)
                                                  op == CW_TOKEN_GREATER || op == CW_TOKEN_GREATER_EQUAL);
 }
 
-static bool ends_soon(cw_probe probe, cw_node *loop)
+// The variable that only the loop's step changes, or NULL.
+static const cw_variable *counter_of(cw_unit *unit, cw_node *loop)
 {
     if (loop->kind != CW_NODE_FOR || !loop->condition || !loop->step || !is_ordering(loop->condition))
-        return false;
+        return NULL;
     change_search search = {changed_variable(loop->step), false};
     if (!search.counter || !cw_is_integer(search.counter->entity.type))
-        return false;
-    cw_walk(probe.unit, loop->body, find_change, &search);
+        return NULL;
+    cw_walk(unit, loop->body, find_change, &search);
+    return search.is_found ? NULL : search.counter;
+}
 
-    if (search.is_found || !find_first_count(&probe, loop, search.counter))
-        return false;
-    probe.counter = search.counter;
+// Negative if the rounds are many or unknown.
+static int count_rounds(cw_probe probe, const cw_node *loop, const cw_variable *counter)
+{
+    if (!counter || !find_first_count(&probe, loop, counter))
+        return -1;
+    probe.counter = counter;
     for (int round = 0; round <= MAX_ROUNDS; round++) {
         int64_t goes_on = 0;
         if (!cw_probe_value(&probe, loop->condition, &goes_on))
-            return false;
+            return -1;
         if (!goes_on)
-            return round > 0;
+            return round;
         if (!take_step(&probe, loop->step))
-            return false;
+            return -1;
     }
-    return false;
+    return -1;
 }
 
 bool cw_is_short_loop(cw_unit *unit, cw_node *loop)
 {
-    return ends_soon((cw_probe){.unit = unit, .thread = -1}, loop);
+    if (cw_has_fixed_rounds(unit, loop))
+        return true;
+    const cw_variable *counter = counter_of(unit, loop);
+    cw_probe probe = {.unit = unit, .thread = -1};
+    if (count_rounds(probe, loop, counter) <= 0)
+        return false;
+    for (probe.missing = 1; probe.missing < CW_PROBED_THREADS; probe.missing++)
+        if (count_rounds(probe, loop, counter) < 0)
+            return false;
+    return true;
 }
 
 bool cw_has_fixed_rounds(cw_unit *unit, cw_node *loop)
 {
-    return ends_soon((cw_probe){.unit = unit, .thread = -1, .has_any_size = true}, loop);
+    cw_probe probe = {.unit = unit, .thread = -1, .has_any_size = true};
+    return count_rounds(probe, loop, counter_of(unit, loop)) > 0;
 }

@@ -149,7 +149,9 @@ static void visit_switch(cw_analysis *a, cw_node *node)
     const cw_facts *facts = cw_facts_of(a->plan, node);
     cw_region_scope scope;
     cw_enter_region(a, &scope, node);
-    if (!facts->has_uniform_condition || facts->is_guarded || facts->needs_flag)
+    // A real switch would jump over the declarations of its body's flags.
+    if (!facts->has_uniform_condition || facts->is_guarded || facts->needs_flag ||
+        cw_facts_of(a->plan, node->body)->needs_flag)
         split_construct(a, &scope);
     visit(a, node->body);
     cw_leave_region(a);
@@ -368,7 +370,8 @@ static void visit_goto(cw_analysis *a, cw_node *node)
     }
     label->has_real_goto |= !facts->is_masked;
     label->is_masked |= facts->is_masked;
-    cw_facts_of(a->plan, label->parent)->needs_flag |= facts->is_masked;
+    if (facts->is_masked)
+        learn(a, &cw_facts_of(a->plan, label->parent)->needs_flag);
 }
 
 static void visit_label(cw_analysis *a, cw_facts *label)
