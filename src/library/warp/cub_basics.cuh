@@ -125,3 +125,24 @@ template <class T, int Items, class Operation> T __cw_reduce_items(T (&items)[It
 }
 
 } // namespace cub
+
+// What CUB 3 has in place of Max and Min.
+#pragma cw cuda_builtin <cuda/functional>
+
+namespace cuda {
+
+#define EXTREME(name, chosen)                                                                       \
+    template <class T = void> struct name {                                                         \
+        constexpr T operator()(const T &a, const T &b) const { return chosen; }                     \
+    };                                                                                              \
+    template <> struct name<void> {                                                                 \
+        template <class T, class U> constexpr auto operator()(const T &a, const U &b) const         \
+        {                                                                                           \
+            return chosen;                                                                          \
+        }                                                                                           \
+    };
+
+EXTREME(maximum, a < b ? b : a)
+EXTREME(minimum, a < b ? a : b)
+
+} // namespace cuda

@@ -26,6 +26,11 @@ template <class T, int Lanes = 32, int Architecture = 0> struct WarpScan {
         output = Warp::scan(input, operation);
         aggregate = Broadcast(output, Lanes - 1);
     }
+    template <class Operation> void InclusiveScan(T input, T &output, T initial, Operation operation, T &aggregate)
+    {
+        InclusiveScan(input, output, operation, aggregate);
+        output = operation(initial, output);
+    }
 
     template <class Operation> void ExclusiveScan(T input, T &output, Operation operation)
     {
@@ -166,7 +171,7 @@ struct BlockScan {
         T aggregate = input;
         InclusiveScan(input, output, operation, aggregate);
     }
-    template <int Items, class Operation, class Last>
+    template <int Items, class Operation, class Last, __cw_enable_if<__is_class(Operation) && !__is_same(Operation, T)> = 0>
     void InclusiveScan(T (&inputs)[Items], T (&outputs)[Items], Operation operation, Last &last)
     {
         include(prefix_of(__cw_reduce_items(inputs, operation), operation, last), inputs, outputs, operation);
@@ -176,6 +181,18 @@ struct BlockScan {
     {
         T aggregate = inputs[0];
         InclusiveScan(inputs, outputs, operation, aggregate);
+    }
+    template <int Items, class Operation>
+    void InclusiveScan(T (&inputs)[Items], T (&outputs)[Items], T initial, Operation operation, T &aggregate)
+    {
+        Prefix prefix = prefix_of(__cw_reduce_items(inputs, operation), operation, aggregate);
+        include(prefix.after(initial, operation), inputs, outputs, operation);
+    }
+    template <int Items, class Operation>
+    void InclusiveScan(T (&inputs)[Items], T (&outputs)[Items], T initial, Operation operation)
+    {
+        T aggregate = initial;
+        InclusiveScan(inputs, outputs, initial, operation, aggregate);
     }
 
     template <class Operation> void ExclusiveScan(T input, T &output, T initial, Operation operation, T &aggregate)

@@ -16,21 +16,35 @@ OPERATION(bit_and, a & b)
 OPERATION(bit_or, a | b)
 OPERATION(bit_xor, a ^ b)
 
+template <unsigned Lanes, class T, class Operation> T __cw_butterfly(T value, Operation operation)
+{
+    for (unsigned distance = Lanes / 2; distance > 0; distance /= 2)
+        value = operation(value, __cw_shuffle(__cw_tile_lanes(Lanes), value, laneid() ^ distance));
+    return value;
+}
+
 template <unsigned Size, class Parent, class T, class Operation>
 T reduce(const thread_block_tile<Size, Parent> &tile, T value, Operation operation)
 {
-    constexpr unsigned lanes = Size < 32 ? Size : 32;
-    for (unsigned distance = lanes / 2; distance > 0; distance /= 2)
-        value = operation(value, __cw_shuffle(__cw_tile_lanes(lanes), value, laneid() ^ distance));
-    if constexpr (Size > 32)
-        return tile.__cw_combine_warps(value, laneid() == 0, 0, Size / 32, operation);
-    else
-        return value;
+    if constexpr (Size <= 32) {
+        return __cw_butterfly<Size>(value, operation);
+    } else {
+        T of_warp = tile.__cw_from_warp(__cw_butterfly<32>(value, operation), laneid() == 0, laneid());
+        return __cw_shuffle(0xffffffffu, __cw_butterfly<Size / 32>(of_warp, operation), tile.thread_rank() / 32);
+    }
 }
 
+// A whole warp takes a butterfly, and a smaller group the end of a scan. Both go through the same shuffles.
 template <class T, class Operation> T reduce(const coalesced_group &group, T value, Operation operation)
 {
-    return __cw_reduce_lanes(group.__cw_lanes, value, operation);
+    unsigned rank = group.thread_rank();
+    bool is_whole = group.size() == 32;
+    for (unsigned distance = 1; distance < 32; distance *= 2) {
+        T other = group.shfl(value, is_whole ? rank ^ 16 / distance : rank - distance);
+        if (is_whole || distance <= rank)
+            value = operation(value, other);
+    }
+    return group.shfl(value, is_whole ? rank : group.size() - 1);
 }
 
 } // namespace cooperative_groups
@@ -56,16 +70,24 @@ template <class T, class Operation> T inclusive_scan(const coalesced_group &grou
     return __cw_scan_lanes<32>(group, value, operation);
 }
 
+// For a tile of several warps, from each warp's own inclusive scan: the total of the warps before this one.
+template <unsigned Size, class Parent, class T, class Operation>
+T __cw_earlier_warps(const thread_block_tile<Size, Parent> &tile, T in_warp, Operation operation)
+{
+    T of_warp = tile.__cw_from_warp(in_warp, laneid() == 31, laneid());
+    T so_far = __cw_scan_lanes<Size / 32>(thread_block_tile<Size / 32>(0, 1), of_warp, operation);
+    return __cw_shuffle(0xffffffffu, so_far, (tile.thread_rank() / 32 + 31) % 32);
+}
+
 template <unsigned Size, class Parent, class T, class Operation>
 T inclusive_scan(const thread_block_tile<Size, Parent> &tile, T value, Operation operation)
 {
     if constexpr (Size <= 32) {
         return __cw_scan_lanes<Size>(tile, value, operation);
     } else {
-        unsigned warp = tile.thread_rank() / 32;
-        value = __cw_scan_lanes<32>(thread_block_tile<32>(warp, Size / 32), value, operation);
-        T before = tile.__cw_combine_warps(value, laneid() == 31, 0, warp, operation);
-        return warp > 0 ? operation(value, before) : value;
+        value = __cw_scan_lanes<32>(thread_block_tile<32>(0, 1), value, operation);
+        T before = __cw_earlier_warps(tile, value, operation);
+        return tile.thread_rank() >= 32 ? operation(value, before) : value;
     }
 }
 
@@ -74,28 +96,29 @@ template <class Group, class T> T inclusive_scan(const Group &group, T value)
     return inclusive_scan(group, value, plus<T>());
 }
 
-// The value of the thread of the rank before.
-template <class T> T __cw_previous(const coalesced_group &group, T value)
+// The value of the thread of the rank before, for a group within a warp.
+template <class Group, class T> T __cw_previous(const Group &group, T value)
 {
-    return group.shfl_up(value, 1);
+    T before = group.shfl_up(value, 1);
+    return group.thread_rank() > 0 ? before : T();
 }
 
-template <unsigned Size, class Parent, class T> T __cw_previous(const thread_block_tile<Size, Parent> &tile, T value)
+template <class T, class Operation> T exclusive_scan(const coalesced_group &group, T value, Operation operation)
+{
+    return __cw_previous(group, inclusive_scan(group, value, operation));
+}
+
+template <unsigned Size, class Parent, class T, class Operation>
+T exclusive_scan(const thread_block_tile<Size, Parent> &tile, T value, Operation operation)
 {
     if constexpr (Size <= 32) {
-        return tile.shfl_up(value, 1);
+        return __cw_previous(tile, inclusive_scan(tile, value, operation));
     } else {
-        unsigned warp = tile.thread_rank() / 32;
-        T in_warp = __cw_shuffle(0xffffffffu, value, __cw_lane_below(1, 32));
-        T last = tile.__cw_combine_warps(value, laneid() == 31, warp > 0 ? warp - 1 : 0, 0, [](T a, T b) { return a; });
-        return laneid() > 0 ? in_warp : last;
+        thread_block_tile<32> warp(0, 1);
+        value = inclusive_scan(warp, value, operation);
+        T before = __cw_earlier_warps(tile, value, operation), in_warp = __cw_previous(warp, value);
+        return tile.thread_rank() < 32 ? in_warp : laneid() > 0 ? operation(in_warp, before) : before;
     }
-}
-
-template <class Group, class T, class Operation> T exclusive_scan(const Group &group, T value, Operation operation)
-{
-    T before = __cw_previous(group, inclusive_scan(group, value, operation));
-    return group.thread_rank() > 0 ? before : T();
 }
 
 template <class Group, class T> T exclusive_scan(const Group &group, T value)

@@ -134,7 +134,11 @@ grid_group this_grid()
 struct thread_block : thread_group {
     thread_block() : thread_group(0) {}
 
+    struct arrival_token {};
+
     static void sync() { __syncthreads(); }
+    static arrival_token barrier_arrive() { return arrival_token(); }
+    static void barrier_wait(arrival_token &&token) { __syncthreads(); }
     static unsigned num_threads() { return __cw_block_threads(); }
     static unsigned size() { return __cw_block_threads(); }
     static unsigned thread_rank() { return __cw_thread_rank(); }
@@ -254,29 +258,26 @@ template <unsigned Size> struct __cw_tile<Size, true> {
     unsigned meta_group_size() const { return __cw_parts; }
     void sync() const { __cw_sync_wide_tile(Size); }
 
-    // The threads that `offer` give one value for their warp. Returns those of warps [first, end), combined.
-    template <class T, class Operation>
-    T __cw_combine_warps(T value, bool offer, unsigned first, unsigned end, Operation operation) const
+    // The threads that `offer` give one value for their warp. Each thread gets that of the warp that it names.
+    template <class T> T __cw_from_warp(T value, bool offer, unsigned warp) const
     {
         __cw_words<T> *values = __cw_warp_values<T>() + __cw_thread_rank() / Size * (Size / 32);
         if (offer)
             values[thread_rank() / 32] = __cw_to_words(value);
         sync();
-        T total = __cw_from_words(values[first], value);
-        for (unsigned warp = first + 1; warp < end; warp++)
-            total = operation(total, __cw_from_words(values[warp], value));
+        value = __cw_from_words(values[warp % (Size / 32)], value);
         sync();
-        return total;
+        return value;
     }
 
     template <class T> T shfl(T value, unsigned rank) const
     {
-        return __cw_combine_warps(value, thread_rank() == rank, rank / 32, 0, [](T a, T b) { return a; });
+        return __cw_from_warp(value, thread_rank() == rank, rank / 32);
     }
     int any(int predicate) const
     {
         int in_warp = __any_sync(0xffffffffu, predicate);
-        return __cw_combine_warps(in_warp, laneid() == 0, 0, Size / 32, [](int a, int b) { return a | b; });
+        return __any_sync(0xffffffffu, __cw_from_warp(in_warp, laneid() == 0, laneid()));
     }
     int all(int predicate) const { return !any(!predicate); }
 };
@@ -308,6 +309,8 @@ thread_block_tile<1> this_thread()
 
 coalesced_group tiled_partition(const coalesced_group &parent, unsigned size)
 {
+    if (parent.size() <= size)
+        return parent;
     unsigned part = parent.thread_rank() / size, lanes = 0;
     for (unsigned rank = part * size; rank < (part + 1) * size && rank < parent.size(); rank++)
         lanes |= 1u << __cw_lane_of_rank(parent.__cw_lanes, rank);
