@@ -91,7 +91,8 @@ static void scan(finder *f, cw_node *node, accesses *seen)
         scan_comma(f, node, seen);
     } else {
         seen->volatile_reads += cw_is_volatile_shared(f->aliases, node);
-        seen->calls += node->kind == CW_NODE_CALL && node->function && !node->function->entity.is_builtin;
+        bool is_call = node->kind == CW_NODE_CALL || node->kind == CW_NODE_CONSTRUCT;
+        seen->calls += is_call && node->function && !node->function->entity.is_builtin;
         seen->has_atomic |=
             cw_is_atomic_call(node) && cw_may_point_to_shared(f->aliases, node->list.items[0]);
         for (int i = 0; i < CW_CHILD_COUNT; i++)

@@ -54,13 +54,13 @@ bool cw_ends_in_jump(const cw_node *block)
 
 typedef enum answer { NO, YES, UNKNOWN } answer;
 
-static const party whole_warp = {32, UINT32_MAX};
+static const party whole_warp = {32, UINT32_MAX}, whole_block = {CW_PROBED_THREADS, UINT32_MAX};
 
 static answer differs_within(searcher *s, const cw_node *expression, party party)
 {
     int64_t first = 0;
     int run = -1;
-    for (int thread = 0; thread < CW_PROBED_THREADS; thread++) {
+    for (int thread = 0; thread < CW_PROBED_THREADS - s->probe.missing; thread++) {
         if (!(party.mask >> thread % 32 & 1))
             continue;
         int64_t value = 0;
@@ -76,10 +76,18 @@ static answer differs_within(searcher *s, const cw_node *expression, party party
     return NO;
 }
 
+// A pointer with the thread in its offset is as null in one thread as in another.
+static bool is_null_test(const cw_node *node)
+{
+    bool may_test =
+        node->kind == CW_NODE_CAST || (node->kind == CW_NODE_BINARY && node->right->kind == CW_NODE_INTEGER);
+    return may_test && node->type->kind == CW_TYPE_BOOL && node->left->type->kind == CW_TYPE_POINTER;
+}
+
 // Follows definitions and operands in search of threadIdx.
 static bool depends_on_thread(searcher *s, const cw_node *node)
 {
-    if (!node || ++s->chased > MAX_CHASED)
+    if (!node || is_null_test(node) || ++s->chased > MAX_CHASED)
         return false;
     if (node->kind == CW_NODE_THREAD_INDEX)
         return node->index == CW_THREAD_IDX;
@@ -114,7 +122,7 @@ static bool repeats_in_each_warp(searcher *s, const cw_node *expression)
 // the thread, as in `t < n`, may well be whole warps.
 static bool goes_by_lane(searcher *s, const cw_node *node)
 {
-    if (!node || ++s->chased > MAX_CHASED)
+    if (!node || is_null_test(node) || ++s->chased > MAX_CHASED)
         return false;
     answer known = differs_within(s, node, whole_warp);
     if (known != UNKNOWN || node->kind == CW_NODE_CALL)
@@ -129,10 +137,43 @@ static bool goes_by_lane(searcher *s, const cw_node *node)
     return false;
 }
 
+// Whether guessed values part some party of a block of the probe's size. If none does, `has_both_ways` says
+// whether they still lead into each arm.
+static answer parts_by_guesses(searcher *s, const cw_node *condition, party party, bool *has_both_ways)
+{
+    enum { GUESSES = 7 };
+    unsigned ways = 0;
+    answer parts = NO;
+    for (s->probe.guess = 1; s->probe.guess <= GUESSES && parts == NO; s->probe.guess++) {
+        parts = differs_within(s, condition, party);
+        for (s->probe.thread = 0; s->probe.thread < CW_PROBED_THREADS - s->probe.missing; s->probe.thread++) {
+            int64_t value = 0;
+            ways |= cw_probe_value(&s->probe, condition, &value) ? 1U << (value != 0) : 0;
+        }
+    }
+    s->probe.guess = 0;
+    *has_both_ways = parts == NO && ways == 3;
+    return parts;
+}
+
+// The thread may cancel out, as in `i - lane < n`, or the kernel may be meant for a size of block at which
+// each party goes one way, as with `i / 64 < n`.
+static bool may_keep_together(searcher *s, const cw_node *condition, party party)
+{
+    static const int sizes[] = {32, 64, 96, 128, 256, 512, 1024};
+    bool ever_parts = false, has_both_ways = false;
+    for (int i = 0; i < CW_COUNT(sizes) && !has_both_ways; i++) {
+        s->probe.missing = CW_PROBED_THREADS - sizes[i];
+        ever_parts |= parts_by_guesses(s, condition, party, &has_both_ways) != NO;
+    }
+    s->probe.missing = 0;
+    return has_both_ways || !ever_parts;
+}
+
 static bool splits_block(searcher *s, const cw_node *condition)
 {
     s->chased = 0;
-    return depends_on_thread(s, condition);
+    return depends_on_thread(s, condition) && !may_keep_together(s, condition, whole_block);
 }
 
 static bool splits_party(searcher *s, const cw_node *condition, party party)
@@ -141,7 +182,8 @@ static bool splits_party(searcher *s, const cw_node *condition, party party)
     s->chased = 0;
     // What goes by lane may still be the same in a smaller party.
     bool is_whole_warp = party.size == whole_warp.size && party.mask == whole_warp.mask;
-    return known == UNKNOWN ? is_whole_warp && goes_by_lane(s, condition) : known == YES;
+    bool is_suspect = known == UNKNOWN ? is_whole_warp && goes_by_lane(s, condition) : known == YES;
+    return is_suspect && !may_keep_together(s, condition, party);
 }
 
 static void refuse(searcher *s, const cw_node *first, const cw_node *second, const char *who)
@@ -182,7 +224,7 @@ static bool takes_mask(const cw_function *function)
             !cw_is_builtin_named(function, "__cw_"));
 }
 
-// The tile of cooperative groups whose member, or on which, the call is made.
+// The tile of cooperative groups, or CUB's logical warp, that the call takes first.
 static party tile_of(const cw_node *call)
 {
     const cw_node *tile = call->list.count > 0 ? call->list.items[0] : NULL;
@@ -190,9 +232,12 @@ static party tile_of(const cw_node *call)
         tile = tile->operand;
     const cw_type *type = !tile || !tile->type ? NULL : tile->type->base ? tile->type->base : tile->type;
     const cw_entity *class = type && type->record ? &type->record->entity : NULL;
-    if (!class || !class->is_builtin || !class->name || strcmp(class->name->text, "thread_block_tile") != 0)
-        return (party){0};
-    return (party){(int)class->arguments.items[0].value, UINT32_MAX};
+    const char *name = class && class->is_builtin && class->name ? class->name->text : "";
+    if (strcmp(name, "thread_block_tile") == 0)
+        return (party){(int)class->arguments.items[0].value, UINT32_MAX};
+    if (strcmp(name, "WarpReduce") == 0 || strcmp(name, "WarpScan") == 0)
+        return (party){(int)class->arguments.items[1].value, UINT32_MAX};
+    return (party){0};
 }
 
 static meetings search_call(searcher *s, const cw_node *call)
@@ -206,7 +251,7 @@ static meetings search_call(searcher *s, const cw_node *call)
         bool is_known = cw_probe_value(&s->probe, call->list.items[0], &mask);
         return (meetings){.lanes = call, .party = {is_known ? 32 : 0, is_known ? (uint32_t)mask : 0}};
     }
-    if (cw_is_builtin_named(function, "__cw_shuffle"))
+    if (cw_is_builtin_named(function, "__cw_shuffle") || cw_is_builtin_named(function, "__cw_sync_wide_tile"))
         return (meetings){.lanes = call};
     // The library's own helpers stand in for warp functions with the block's barrier.
     if (!function || cw_is_builtin_named(function, "__cw_"))
@@ -219,6 +264,8 @@ static meetings search_call(searcher *s, const cw_node *call)
 
 static bool are_opposite(searcher *s, const cw_node *one, const cw_node *other)
 {
+    if (differs_within(s, one, whole_block) != YES)
+        return false;
     for (s->probe.thread = 0; s->probe.thread < CW_PROBED_THREADS; s->probe.thread++) {
         int64_t a = 0, b = 0;
         if (!cw_probe_value(&s->probe, one, &a) || !cw_probe_value(&s->probe, other, &b) || !a == !b)

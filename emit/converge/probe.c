@@ -92,6 +92,18 @@ static bool evaluate_index(const cw_probe *probe, const cw_node *node, int64_t *
     return probe->thread >= 0;
 }
 
+static bool evaluate_variable(cw_probe *probe, const cw_variable *variable, int64_t *value)
+{
+    static const int guesses[] = {5, 40, 100, 0, 1000, 17, 64};
+    const cw_node *definition = cw_probe_definition(probe, variable);
+    if (variable != probe->counter && definition)
+        return evaluate(probe, definition, value);
+    int place = variable->entity.at ? variable->entity.at->order : 0;
+    *value =
+        probe->guess ? guesses[(place + probe->guess * (place % 5 + 1)) % CW_COUNT(guesses)] : probe->count;
+    return variable == probe->counter || probe->guess;
+}
+
 static bool evaluate_unary(cw_probe *probe, const cw_node *node, int64_t *value)
 {
     if (!evaluate(probe, node->operand, value))
@@ -114,10 +126,7 @@ static bool evaluate(cw_probe *probe, const cw_node *node, int64_t *value)
     case CW_NODE_ENUMERATOR:
     case CW_NODE_SIZEOF: *value = node->integer; return true;
     case CW_NODE_THREAD_INDEX: return evaluate_index(probe, node, value);
-    case CW_NODE_VARIABLE:
-        *value = probe->count;
-        return node->variable == probe->counter ||
-               evaluate(probe, cw_probe_definition(probe, node->variable), value);
+    case CW_NODE_VARIABLE: return evaluate_variable(probe, node->variable, value);
     case CW_NODE_CAST:
     case CW_NODE_UNARY: return evaluate_unary(probe, node, value);
     case CW_NODE_BINARY:

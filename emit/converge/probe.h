@@ -13,6 +13,7 @@ typedef struct cw_probe {
     int thread;        // in block 0; negative if the thread and its block are unknown
     int missing;       // how many threads short of CW_PROBED_THREADS the block is
     bool has_any_size; // the block's size is unknown too
+    int guess;         // 0, or which set of made-up values stands for the variables that are unknown
     int steps;
 } cw_probe;
 

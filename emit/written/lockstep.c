@@ -82,18 +82,43 @@ static void add_waits(waits *s, const cw_lockstep *step, const cw_token *at)
         cw_insert_after(w, statement->last, " wavebarrier();");
 }
 
+// The part of a value that the source spells. `is_converted` is set if a conversion function stands between.
+static const cw_node *written_part(const waits *s, const cw_node *value, bool *is_converted)
+{
+    const cw_token *at = value->at;
+    for (; value && !value->first; value = value->list.count == 1 ? value->list.items[0] : value->operand)
+        *is_converted |= value->kind == CW_NODE_CALL;
+    if (!value)
+        cw_fail(s->w->unit, at,
+                "the warp cannot be made to wait for this use of volatile shared memory; "
+                "give it a statement of its own");
+    return value;
+}
+
 static void wait_after_value(waits *s, const cw_node *value, const cw_token *at)
 {
     cw_writer *w = s->w;
-    while (value && !value->first)
-        value = value->operand;
-    if (!value)
-        return;
-    demand_builtin(w, at, "__cw_in_step", cw_unqualified(w->unit, value->type));
-    if (is_new(w, &s->within, value->first)) {
-        cw_insert_before(w, value->first, "__cw_in_step(");
-        cw_insert_after(w, value->last, ")");
+    bool is_converted = false;
+    const cw_node *written = written_part(s, value, &is_converted);
+    demand_builtin(w, at, "__cw_in_step", cw_unqualified(w->unit, (is_converted ? value : written)->type));
+    if (is_new(w, &s->within, written->first)) {
+        cw_insert_before(w, written->first, is_converted ? "__cw_in_step(+(" : "__cw_in_step(");
+        cw_insert_after(w, written->last, is_converted ? "))" : ")");
     }
+}
+
+// A member's initialiser has no room for a statement.
+static void wait_in_initializer(waits *s, const cw_lockstep *step, const cw_token *at)
+{
+    const cw_node *value = step->statement->operand->right;
+    const cw_node *written = written_part(s, value, &(bool){false});
+    if (step->waits_before && is_new(s->w, &s->before, written->first)) {
+        demand_builtin(s->w, at, "wavebarrier", NULL);
+        cw_insert_before(s->w, written->first, "(wavebarrier(), ");
+        cw_insert_after(s->w, written->last, ")");
+    }
+    if (step->waits_after)
+        wait_after_value(s, written, at);
 }
 
 void cw_add_lockstep_waits(cw_writer *w)
@@ -104,7 +129,10 @@ void cw_add_lockstep_waits(cw_writer *w)
         const cw_token *at = step.statement->first ? step.statement->first : step.statement->at;
         if (!at->order)
             continue;
-        if (step.waits_before || step.waits_after)
+        const cw_node *operand = step.statement->kind == CW_NODE_EXPRESSION ? step.statement->operand : NULL;
+        if (operand && operand->kind == CW_NODE_INITIALIZE)
+            wait_in_initializer(&s, &step, at);
+        else if (step.waits_before || step.waits_after)
             add_waits(&s, &step, at);
         CW_EACH (value, step.values)
             wait_after_value(&s, value, at);

@@ -6,6 +6,7 @@ import pytest
 
 HELPERS = """#include <algorithm>
 #include <cooperative_groups.h>
+#include <cub/cub.cuh>
 struct Shape { int rows, columns; __device__ int size() const { return rows * columns; } };
 __constant__ int rounds;
 __device__ int parts(int n, int size) { return (n + size - 1) / size; }
@@ -112,6 +113,10 @@ def test_an_else_without_barriers_does_not_disturb_the_other_arm(work, device, o
     ("if (t % 32 < 16) __syncwarp(); v++; if (t % 32 >= 16) __syncwarp();", "different call sites"),
     ("auto tile = cooperative_groups::tiled_partition<8>(cooperative_groups::this_thread_block()); "
      "if (t & 4) v = tile.shfl(v, 0); else v = tile.shfl(n, 4);", "different call sites"),
+    ("auto tile = cooperative_groups::tiled_partition<64>(cooperative_groups::this_thread_block()); "
+     "if (t % 64 < 32) tile.sync(); else { v++; tile.sync(); }", "different call sites"),
+    ("cub::WarpReduce<int>::TempStorage room; cub::WarpReduce<int> warp(room); "
+     "v = t & 16 ? warp.Sum(v) : warp.Sum(n);", "different call sites"),
     ("while (atomicCAS(out, 0, 1)) {} v++; atomicExch(out, 0);", "spins on a lock"),
     ("if (t % 32 == 0) { do i = atomicExch(s, 1); while (i); s[0] = 0; }", "spins on a lock"),
     ("volatile int *flag = s; if (t == 40) *flag = 1; while (!*flag) {}", "spins on a flag"),
@@ -129,6 +134,12 @@ def test_what_only_cuda_can_run_is_refused(work, body, message, target):
     "if (t < 16) __syncwarp(0xffff); else if (t >= 32 && t < 48) __syncwarp(0xffff);",
     "auto tile = cooperative_groups::tiled_partition<8>(cooperative_groups::this_thread_block()); "
     "if (t & 8) v = tile.shfl(v, 0); else v = tile.shfl(n, 4);",
+    "if (blockIdx.x * 64 + t < 4096) __syncthreads(); if (blockIdx.x == 63) __syncthreads();",
+    "if (t - t % 32 + 32 <= n) v = __shfl_sync(~0u, v, 0); else v = __shfl_sync(~0u, v, 1);",
+    "int at = blockIdx.x * 64 + t; if (at - t + 64 <= n) __syncthreads(); else { v++; __syncthreads(); }",
+    "int at = blockIdx.x * 64 + t; if (at / 64 < n / 64) __syncthreads(); else { v++; __syncthreads(); }",
+    "const int *row = n ? in + t : nullptr; if (row) __syncthreads(); else { v++; __syncthreads(); }",
+    "if (t < blockDim.x / 3) v = __shfl_sync(~0u, v, 0); else v = __shfl_sync(~0u, v, 1);",
     "if (out[blockIdx.x]) __syncthreads(); else { v++; __syncthreads(); }",
     "if (t == 0) { lock(out); out[1]++; atomicExch(out, 0); }",
     "for (i = 0; atomicCAS(&s[i], 0, 1); i++) {}",
