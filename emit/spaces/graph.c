@@ -84,6 +84,11 @@ static int skip_common_pointers(const cw_type **from, const cw_type **to)
     }
 }
 
+static bool is_wide_integer(const cw_type *type)
+{
+    return cw_is_integer(type) && cw_size_of(type) == 8;
+}
+
 static bool mark_cast_target(void *state, cw_node *node)
 {
     cw_shapes *shapes = state;
@@ -98,9 +103,19 @@ static bool mark_cast_target(void *state, cw_node *node)
     return true;
 }
 
-void cw_find_wild_records(cw_shapes *shapes, cw_function *function)
+static bool find_loose_address(void *state, cw_node *node)
+{
+    cw_shapes *shapes = state;
+    if (node->kind != CW_NODE_CAST || cw_is_pointer(node->type) == cw_is_pointer(node->operand->type))
+        return true;
+    shapes->has_loose_addresses |= is_wide_integer(node->type);
+    return !cw_is_pointer(node->type);
+}
+
+void cw_survey_casts(cw_shapes *shapes, cw_function *function)
 {
     cw_walk(shapes->unit, function->body, mark_cast_target, shapes);
+    cw_walk(shapes->unit, function->body, find_loose_address, shapes);
 }
 
 // The term of a value when it is taken as another type. Where the two types part, both are wild.
@@ -196,24 +211,28 @@ static cw_term read_place(builder *b, cw_node *node)
     return found.term;
 }
 
-// Counts the pointers that an address is computed from, as in ((size_t)p + 15) & ~15.
-static int find_origins(cw_unit *unit, const cw_node *address, const cw_node **origin)
+// Counts the pointers that an address is computed from, as in ((size_t)p + 15) & ~15. What only may be
+// an address counts twice.
+static int find_origins(const cw_shapes *shapes, const cw_node *address, const cw_node **origin)
 {
-    cw_guard_stack(unit, address->at);
+    cw_guard_stack(shapes->unit, address->at);
     if (cw_is_pointer(address->type)) {
         *origin = address;
         return 1;
     }
     if (address->kind == CW_NODE_CAST)
-        return find_origins(unit, address->operand, origin);
+        return find_origins(shapes, address->operand, origin);
     cw_token_kind op = address->kind == CW_NODE_BINARY ? address->op : CW_TOKEN_END;
-    if (op != CW_TOKEN_PLUS && op != CW_TOKEN_MINUS && op != CW_TOKEN_AMPERSAND && op != CW_TOKEN_PIPE)
-        return 0;
+    if (op != CW_TOKEN_PLUS && op != CW_TOKEN_MINUS && op != CW_TOKEN_AMPERSAND && op != CW_TOKEN_PIPE) {
+        bool is_stored = address->category != CW_PRVALUE || address->kind == CW_NODE_CALL ||
+                         address->kind == CW_NODE_CONDITIONAL;
+        return shapes->has_loose_addresses && is_stored && is_wide_integer(address->type) ? 2 : 0;
+    }
     // What is subtracted, or masked down to its low bits, is a distance and no longer an address.
     bool keeps_low_bits = op == CW_TOKEN_AMPERSAND && address->right->kind != CW_NODE_UNARY &&
                           !(address->right->kind == CW_NODE_INTEGER && address->right->integer < 0);
-    int count = find_origins(unit, address->left, origin),
-        others = find_origins(unit, address->right, origin);
+    int count = find_origins(shapes, address->left, origin),
+        others = find_origins(shapes, address->right, origin);
     return (count + others) * (keeps_low_bits || (op == CW_TOKEN_MINUS && others) ? 2 : 1);
 }
 
@@ -242,7 +261,7 @@ static cw_term cast_value(builder *b, cw_node *cast)
         note_entry(b, cast->type, term);
     const cw_node *origin = NULL;
     if (!cw_is_pointer(cast->type) || cw_is_pointer(operand->type) || cw_is_null(operand) ||
-        find_origins(b->shapes->unit, operand, &origin) != 1 || cw_is_null(origin))
+        find_origins(b->shapes, operand, &origin) != 1 || cw_is_null(origin))
         return term;
     cw_term known = cw_map_get(&b->graph->terms, origin);
     return pointer_term(b, known[0], cast->type->base, term + 1);

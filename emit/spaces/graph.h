@@ -46,7 +46,8 @@ typedef struct cw_graph {
 } cw_graph;
 
 // Marks the structs that `function` reaches by a cast from another type: their objects may be anywhere.
-void cw_find_wild_records(cw_shapes *shapes, cw_function *function);
+// Notes too whether it turns an address into an integer that it keeps.
+void cw_survey_casts(cw_shapes *shapes, cw_function *function);
 
 // Copies of a function get the same slot numbers, and their calls come in the same order.
 cw_graph *cw_build_graph(cw_shapes *shapes, cw_function *function);

@@ -69,6 +69,29 @@ static cw_node *address_of(tagger *t, cw_node *place)
     return advance(t, lower(t, place->left), type, bytes);
 }
 
+// Whether the place lies in a packed struct, which may put it anywhere.
+static bool may_be_unaligned(const cw_node *place)
+{
+    int alignment = cw_align_of(place->type);
+    for (;;) {
+        if (place->kind == CW_NODE_INDEX && place->left->kind == CW_NODE_DECAY)
+            place = place->left->operand;
+        else if (place->kind != CW_NODE_MEMBER)
+            return false;
+        else if (place->field->offset % alignment || cw_align_of(place->operand->type) < alignment)
+            return true;
+        else
+            place = place->operand;
+    }
+}
+
+static cw_node_list access_of(tagger *t, cw_node *place)
+{
+    bool is_unaligned = may_be_unaligned(place);
+    cw_node *address = address_of(t, place);
+    return CW_NODES(t->unit, is_unaligned ? cw_mark_unaligned(&t->tags, address) : address);
+}
+
 // A value that already holds a tagged address, as another type. Neither C nor we need convert it.
 static cw_node *retyped(cw_node *address, const cw_type *type)
 {
@@ -130,7 +153,7 @@ static cw_node *lower_write(tagger *t, cw_node *node)
         node->left = lower(t, node->left);
         return node;
     }
-    cw_node_list arguments = CW_NODES(t->unit, address_of(t, node->left));
+    cw_node_list arguments = access_of(t, node->left);
     if (node->right)
         CW_PUSH(&t->unit->arena, arguments, node->right);
     return cw_dispatch_on_tag(&t->tags, node, arguments, 0, spaces & ~CW_SPACE_CONSTANT);
@@ -205,7 +228,7 @@ static cw_node *lower(tagger *t, cw_node *node)
         if (!cw_is_mixed(spaces_of(node)))
             break;
         return cw_dispatch_on_tag(&t->tags, cw_new_node(t->unit, CW_NODE_DEREFERENCE, node->at, node->type),
-                                  CW_NODES(t->unit, address_of(t, node)), 0, spaces_of(node));
+                                  access_of(t, node), 0, spaces_of(node));
     case CW_NODE_ADDRESS:
     case CW_NODE_DECAY:
         if (!is_mixed(node->type))

@@ -16,7 +16,8 @@ typedef unsigned char cw_spaces; // CW_SPACE_ bits
 typedef struct cw_shapes {
     cw_unit *unit;
     cw_map records, fields;
-    cw_map wild_records; // those whose pointers are all wild; must be complete before any is measured
+    cw_map wild_records;      // those whose pointers are all wild; must be complete before any is measured
+    bool has_loose_addresses; // an integer variable may hold one
 } cw_shapes;
 
 bool cw_holds_pointers(cw_shapes *shapes, const cw_type *type);

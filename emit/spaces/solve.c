@@ -141,7 +141,7 @@ cw_instance **cw_solve_spaces(cw_c_module *module, cw_shapes *shapes)
     cw_arena *arena = &module->unit->arena;
     solver s = {.unit = module->unit, .wild = CW_SPACE_GLOBAL};
     CW_EACH (function, module->functions)
-        cw_find_wild_records(shapes, function);
+        cw_survey_casts(shapes, function);
     CW_EACH (function, module->functions) {
         function_state *state = CW_NEW(arena, function_state);
         state->graph = cw_build_graph(shapes, function);

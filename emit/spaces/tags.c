@@ -100,6 +100,27 @@ static void describe_type(cw_unit *unit, cw_text *text, const cw_type *type, boo
     cw_append(&unit->arena, text, ",");
 }
 
+cw_node *cw_mark_unaligned(cw_tags *tags, cw_node *pointer)
+{
+    cw_unit *unit = tags->unit;
+    const cw_type *held = cw_unqualified(unit, pointer->type->base);
+    cw_text text = {0};
+    describe_type(unit, &text, held, false);
+    const cw_name *key = cw_intern_string(unit, text.bytes);
+    cw_record *wrapper = cw_map_get(&tags->wrappers, key);
+    if (!wrapper) {
+        wrapper = cw_c_new_record(unit, pointer->at, "cw_unaligned");
+        cw_c_add_field(unit, wrapper, "value", held)->alignment = 1;
+        wrapper->alignment = 1;
+        wrapper->is_packed = true;
+        cw_map_put(&unit->arena, &tags->wrappers, key, wrapper);
+        cw_map_put(&unit->arena, &tags->wrappers, wrapper, wrapper);
+    }
+    const cw_type *wrapped = cw_qualified(unit, wrapper->entity.type, pointer->type->base->qualifiers);
+    pointer->type = cw_pointer_in(unit, wrapped, pointer->type->spaces);
+    return pointer;
+}
+
 // Loads and stores of one type share a helper, whatever their mixes of spaces.
 static const char *describe(cw_unit *unit, const cw_node *operation, cw_node_list arguments, int position,
                             const cw_type *target)
@@ -159,6 +180,8 @@ static cw_node *perform_in(cw_tags *tags, const cw_function *helper, const cw_no
     if (operation->kind == CW_NODE_CALL)
         return cw_c_new_call(unit, NULL, operation->function, arguments);
     cw_node *place = cw_new_dereference(unit, arguments.items[0]);
+    if (place->type->record && cw_map_get(&tags->wrappers, place->type->record))
+        place = cw_new_member(unit, place, place->type->record->fields.items[0]);
     if (operation->kind == CW_NODE_DEREFERENCE)
         return place;
     cw_node *change = cw_new_unary(unit, operation->kind, operation->type, place);

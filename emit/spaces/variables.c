@@ -26,6 +26,7 @@ typedef struct placer {
     cw_map indices;   // from the checker's variables to their indices in the program's list
     cw_map outermost; // the __shared__ variables that a kernel already declares where OpenCL wants them
     cw_map heads;     // from kernels
+    cw_variable_list lent_tables; // those whose address is taken
 } placer;
 
 // A table of pointers is built by each thread, since it may hold addresses that only a launch knows.
@@ -141,7 +142,7 @@ static void make_tables(placer *p, cw_c_module *module)
         if (!holds_address)
             continue;
         cw_access access = cw_access_to(&p->accesses, variable);
-        if (access.writes || access.escapes)
+        if (access.writes || (access.escapes && variable->storage != CW_STORAGE_CONSTANT))
             cw_fail(p->unit, variable->entity.at,
                     "'%s' is initialised with an address and may change, which %s cannot express; make it "
                     "const, or set it in a kernel",
@@ -154,6 +155,37 @@ static void make_tables(placer *p, cw_c_module *module)
         if (!cw_map_get(&tables, source))
             CW_PUSH(&p->unit->arena, kept, source);
     module->program->variables = kept;
+}
+
+// Each thread has its own copy of a table, so a pointer into one means nothing to another thread.
+static bool refuse_shared_entry(void *state, cw_node *node)
+{
+    placer *p = state;
+    if (node->kind != CW_NODE_ASSIGN || !cw_is_pointer(node->type))
+        return true;
+    const cw_variable *holder = cw_root_variable(node->left);
+    if (holder && holder->storage == CW_STORAGE_AUTOMATIC)
+        return true;
+    CW_EACH (table, p->lent_tables)
+        if (cw_same_unqualified(cw_innermost_element(node->type->base),
+                                cw_innermost_element(table->entity.type)))
+            cw_fail(p->unit, node->at,
+                    "this may pass a pointer into '%s' to another thread, but on %s each thread has its own "
+                    "copy of a table that holds pointers; store an index instead",
+                    cw_entity_text(p->unit, &table->entity), p->unit->profile.target->name);
+    return true;
+}
+
+static void keep_tables_private(placer *p, const cw_c_module *module)
+{
+    CW_EACH (variable, module->variables) {
+        cw_access access = cw_access_to(&p->accesses, variable);
+        if (variable->storage == CW_STORAGE_READ_ONLY && is_passed(&p->passing, variable) && access.escapes)
+            CW_PUSH(&p->unit->arena, p->lent_tables, variable);
+    }
+    if (p->lent_tables.count)
+        CW_EACH (function, module->functions)
+            cw_walk(p->unit, function->body, refuse_shared_entry, p);
 }
 
 // The vendors keep a function's statics to themselves. Here the runtime must hold them, like the file's.
@@ -237,6 +269,7 @@ bool cw_place_variables(cw_c_module *module)
         cw_walk(unit, function->body, drop_declarations, &p);
     }
     make_tables(&p, module);
+    keep_tables_private(&p, module);
     list_statics(&p, module);
 
     cw_pass_down(&p.passing);

@@ -104,3 +104,40 @@ def test_parameters_that_opencl_forbids(work, device):
         }""", device, "--grid", 1, "--block", 1, r="zeros:4", on=1, size=2**40, mode=1, flags="1,3,0,1,7",
                       grid=np.asfortranarray(np.arange(6, dtype="i4").reshape(2, 3)))
     assert result["r"].tolist() == [3, 2**40 + 7, 29, 305]
+
+
+def run_eight(work, device, outside, body):
+    source = f"{outside}\n__global__ void k(const int *in, int *out) {{ int t = threadIdx.x; {body} }}"
+    return work.run(source, device, "--grid", 1, "--block", 8, **{"in": "range:8", "out": "zeros:8"})["out"].tolist()
+
+
+@pytest.mark.parametrize("device", ["opencl", "oclgrind"])
+def test_a_pointer_moved_to_another_space_through_integers(work, device):
+    body = """__shared__ int s[8]; s[t] = 100 + t; __syncthreads();
+              size_t from = (size_t)in, to = (size_t)s;
+              out[t] = *(const int *)((size_t)(in + 7 - t) - from + to);"""
+    assert run_eight(work, device, "", body) == list(range(107, 99, -1))
+
+
+def test_a_packed_member_behind_a_tagged_address_is_not_taken_for_aligned(work):
+    body = """__shared__ P s[8]; P own, *p = t & 1 ? s + t : &own;
+              p->x = t; p->x += 2; p->more[1] = 10; out[t] = p->x + p->more[1];"""
+    packed = "struct __attribute__((packed)) P { char c; int x; short more[2]; };"
+    assert run_eight(work, "oclgrind", packed, body) == list(range(12, 20))
+
+
+TABLE = 'struct Entry { const char *name; int v; }; __constant__ Entry table[2] = {{"ab", 1}, {"cd", 2}};'
+
+
+def test_a_constant_table_of_pointers_can_lend_an_entry(work, device):
+    body = "const Entry &entry = table[t & 1]; out[t] = entry.name[1] - 'a' + 10 * entry.v;"
+    assert run_eight(work, device, TABLE, body) == [11, 23] * 4
+
+
+@pytest.mark.parametrize("target", ["opencl", "cpu"])
+def test_an_entry_of_such_a_table_cannot_go_to_another_thread(work, target):
+    source = TABLE + """__global__ void k(int *out) { __shared__ const Entry *chosen;
+        if (threadIdx.x == 0) chosen = &table[*out];
+        __syncthreads(); out[threadIdx.x] = chosen - table; }"""
+    (line, message), = work.refusal(source, target)
+    assert line == 2 and "its own copy" in message
