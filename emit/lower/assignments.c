@@ -74,20 +74,13 @@ static cw_node *assign_bits(cw_body *body, const cw_node *node, cw_use use)
     return node->is_postfix ? old : cw_read_bits(body, object, record, field);
 }
 
-// Only a whole object's tail padding is its own to overwrite.
-static bool is_whole_object(const cw_node *place)
-{
-    return place->kind == CW_NODE_VARIABLE || place->kind == CW_NODE_INDEX ||
-           (place->kind == CW_NODE_MEMBER && !place->field->is_base);
-}
-
 static bool needs_careful_store(cw_body *body, const cw_node *place)
 {
     const cw_type *type = place->type;
     return type->kind == CW_TYPE_ARRAY ||
            (type->kind == CW_TYPE_RECORD &&
             (type->record->is_empty ||
-             (!is_whole_object(place) && cw_lends_tail_padding(body->lowering, type->record))));
+             (!cw_is_whole_object(place) && cw_lends_tail_padding(body->lowering, type->record))));
 }
 
 cw_node *cw_lower_assignment(cw_body *body, const cw_node *node, cw_use use)

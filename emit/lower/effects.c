@@ -209,12 +209,15 @@ static bool is_quiet_call(cw_body *body, const cw_node *call)
     const cw_instance *callee =
         cw_instantiate_plain(body->lowering, call->at, call->function, CW_FORM_USUAL, NULL);
     // A constructor writes to a new object.
-    uint64_t harmless = call->kind == CW_NODE_CONSTRUCT || callee->has_result_pointer ? 1 : 0;
+    bool takes_object = call->kind == CW_NODE_CONSTRUCT && callee->passing[0] != CW_PASS_NOTHING;
+    uint64_t harmless = takes_object || callee->has_result_pointer ? 1 : 0;
     return !callee->writes_anywhere && !(callee->written_parameters & ~harmless);
 }
 
 static bool find_quiet(cw_body *body, const cw_node *node)
 {
+    if (node->type && node->category == CW_PRVALUE && cw_has_destructor(node->type))
+        return false;
     switch (node->kind) {
     case CW_NODE_ASSIGN:
     case CW_NODE_COMPOUND:

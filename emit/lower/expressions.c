@@ -265,6 +265,10 @@ void cw_lower_discarded(cw_body *body, const cw_node *node)
         return;
     case CW_NODE_CALL:
     case CW_NODE_CONSTRUCT: discard_object(body, node); return;
+    case CW_NODE_ZERO:
+        if (cw_has_destructor(node->type))
+            cw_lower_temporary(body, node, false);
+        return;
     case CW_NODE_CONDITIONAL: cw_lower_conditional(body, node, CW_USE_NOTHING); return;
     case CW_NODE_STATEMENTS: cw_emit_statement(body, cw_lower_statement_expression(body, node, NULL)); return;
     default: break;

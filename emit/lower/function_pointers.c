@@ -18,6 +18,10 @@ static bool note_pointers(void *argument, cw_node *node)
     if (node->kind == CW_NODE_ASSIGN && node->left->kind != CW_NODE_VARIABLE &&
         cw_leads_to_function(node->type))
         survey->has_indirect_stores = true;
+    // The address of a pointer, as another type: memcpy may be next.
+    if (node->kind == CW_NODE_CAST && cw_leads_to_function(node->operand->type) && node->type->base &&
+        !cw_leads_to_function(node->type) && node->operand->type->base->kind != CW_TYPE_FUNCTION)
+        survey->has_indirect_stores = true;
     if ((node->kind != CW_NODE_FUNCTION && node->kind != CW_NODE_VARIABLE) ||
         cw_map_get(&survey->seen, node->function))
         return true;

@@ -156,6 +156,19 @@ static void remove_inner_braces(cw_unit *unit, cw_node *block)
     }
 }
 
+// Whether a constructor's initialisers cover its whole object.
+static bool initializes_all(const cw_function *constructor)
+{
+    int count = 0;
+    CW_EACH (statement, constructor->body->list) {
+        const cw_node *step = statement->kind == CW_NODE_EXPRESSION ? statement->operand : NULL;
+        if (step && step->kind == CW_NODE_INITIALIZE && step->left->kind != CW_NODE_MEMBER)
+            return true;
+        count += step && step->kind == CW_NODE_INITIALIZE && step->left->operand->kind != CW_NODE_MEMBER;
+    }
+    return count == constructor->parameters.items[0]->entity.type->base->record->fields.count;
+}
+
 static void lower_body(cw_body *body)
 {
     cw_unit *unit = body->unit;
@@ -176,7 +189,9 @@ static void lower_body(cw_body *body)
         cw_emit_statement(
             body, cw_new_unary(unit, CW_NODE_RETURN, NULL, cw_new_use(unit, block->at, body->result)));
     cw_node_list rest = block->list;
-    block->list = CW_NODES(unit, cw_new_declare(unit, body->result, NULL));
+    // The result may replace part of an object that was zeroed first.
+    cw_node *start = initializes_all(source) ? NULL : cw_new_zero(unit, block->at, body->result->entity.type);
+    block->list = CW_NODES(unit, cw_new_declare(unit, body->result, start));
     cw_emit_all(body, rest);
 }
 

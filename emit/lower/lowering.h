@@ -95,8 +95,9 @@ typedef struct cw_body {
     int write_count; // grows with each side effect, so that most operands need no closer look
     cw_full_expression *full;
     const cw_cleanup *cleanups, *break_cleanups, *continue_cleanups;
-    cw_map labels;                   // to what statements.c knows of them
-    cw_variable *result;             // the result pointer, or the object that a constructor returns
+    cw_map labels;        // to what statements.c knows of them
+    cw_variable *result;  // the result pointer, or the object that a constructor returns
+    bool reads_own_parts; // the initialiser at hand names its variable, so lists are built in place
     const cw_variable *named_result; // the source's variable that is built in `*result`
     bool has_continue;               // the innermost loop
 } cw_body;
@@ -234,6 +235,7 @@ void cw_build(cw_body *body, const cw_node *place, const cw_node *initializer);
 cw_node *cw_lower_list(cw_body *body, const cw_node *list); // one that needs no place
 cw_node *cw_lower_temporary(cw_body *body, const cw_node *initializer, bool is_extended);
 bool cw_is_plain_temporary(const cw_node *node); // nothing but its value matters
+bool cw_is_whole_object(const cw_node *place);   // so that its tail padding is its own to overwrite
 void cw_emit_store(cw_body *body, const cw_node *place, cw_node *value, const cw_type *source_type);
 
 // Begins a loop over the elements of `array` from `start`, and returns the element. Emit its body, then end

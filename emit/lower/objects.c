@@ -161,12 +161,19 @@ static void store_fields(cw_body *body, const cw_node *place, const cw_node *val
     }
 }
 
+bool cw_is_whole_object(const cw_node *place)
+{
+    return place->kind == CW_NODE_VARIABLE ||
+           (place->kind == CW_NODE_INDEX && place->left->kind == CW_NODE_DECAY) ||
+           (place->kind == CW_NODE_MEMBER && !place->field->is_base);
+}
+
 void cw_emit_store(cw_body *body, const cw_node *place, cw_node *value, const cw_type *source_type)
 {
     const cw_record *record = source_type->kind == CW_TYPE_RECORD ? source_type->record : NULL;
     if (record && record->is_empty) {
         cw_emit_effects(body, value);
-    } else if (record && place->kind != CW_NODE_VARIABLE && place->kind != CW_NODE_INDEX &&
+    } else if (record && (place->kind == CW_NODE_MEMBER || !cw_is_whole_object(place)) &&
                cw_lends_tail_padding(body->lowering, record)) {
         cw_variable *copy = cw_new_scratch(body, value->at, "tmp", value->type);
         cw_emit_statement(body, cw_new_declare(body->unit, copy, value));
@@ -236,7 +243,7 @@ void cw_build(cw_body *body, const cw_node *place, const cw_node *initializer)
     const cw_node *node = initializer;
     cw_guard_stack(body->unit, node->at);
     bool is_array = node->type->kind == CW_TYPE_ARRAY;
-    if (node->kind == CW_NODE_LIST && (is_array || cw_needs_place(body, node))) {
+    if (node->kind == CW_NODE_LIST && (is_array || body->reads_own_parts || cw_needs_place(body, node))) {
         build_list(body, place, node);
     } else if (node->category != CW_PRVALUE || !cw_needs_place(body, node)) {
         cw_node *value = is_array && node->category != CW_PRVALUE ? cw_lower_place(body, node)

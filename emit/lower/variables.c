@@ -211,10 +211,13 @@ void cw_lower_declaration(cw_body *body, const cw_node *declaration)
 
     cw_full_expression full;
     cw_begin_full(body, &full);
+    bool outer_reads = body->reads_own_parts;
+    body->reads_own_parts |= cw_local_of(body, variable)->is_in_own_initializer;
     if (variable == body->named_result)
         declare_result(body, declaration);
     else
         declare_automatic(body, declaration);
+    body->reads_own_parts = outer_reads;
     cw_end_full(body);
 
     if (variable != body->named_result && cw_has_destructor(variable->entity.type)) {

@@ -56,6 +56,13 @@ def test_every_base_of_a_local_class_is_searched_as_nvcc_does(work):
     work.compile(source, "cuda:sm_90")
 
 
+def test_a_function_pointer_that_memcpy_changes_is_not_taken_for_known(work):
+    source = """__device__ int one() { return 1; } __device__ int two() { return 2; }
+                __global__ void k(int *r) { auto p = one, q = two; memcpy(&p, &q, sizeof p);
+                *r = p(); }"""
+    assert work.refusal(source, "opencl")[0][0] == 3
+
+
 def test_untranslatable_code_is_no_failed_substitution(work):
     source = """struct S { __device__ void f(); };
                 template <class T> __device__ int has(decltype(&T::f)) { return 1; }

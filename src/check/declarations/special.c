@@ -169,6 +169,8 @@ void cw_settle_special_members(cw_checker *c, cw_record *record)
         check->is_pod &= type->record ? type->record->check->is_pod : !cw_is_reference(type);
         bool is_padding = field->bit_width && !field->entity.name;
         check->has_unset_field |= !field->initializer && !is_padding && !cw_sets_itself(type);
+        check->has_mutable_field |=
+            field->is_mutable || (type->record && type->record->check->has_mutable_field);
         check->has_fixed_field |=
             cw_is_reference(type) ||
             (type->record ? type->record->check->has_fixed_field : type->qualifiers & CW_CONST);

@@ -7,14 +7,23 @@ static bool has_initializer(const cw_checker *c)
     return cw_peek(c) == CW_TOKEN_ASSIGN || cw_peek(c) == CW_TOKEN_LBRACE || cw_peek(c) == CW_TOKEN_LPAREN;
 }
 
-static cw_storage storage_of(const cw_declarator *declarator, const cw_type *type, bool is_local)
+static bool is_unchanging(cw_checker *c, const cw_type *type, bool is_on_device)
+{
+    const cw_record *record = cw_innermost_element(type)->record;
+    return (type->qualifiers & (CW_CONST | CW_VOLATILE)) == CW_CONST &&
+           !(is_on_device && record && cw_is_complete(c, record->entity.type) &&
+             record->check->has_mutable_field);
+}
+
+static cw_storage storage_of(cw_checker *c, const cw_declarator *declarator, const cw_type *type,
+                             bool is_local)
 {
     unsigned says = declarator->specifiers.says;
     if (says & CW_SAYS_SHARED)
         return says & CW_SAYS_EXTERN ? CW_STORAGE_DYNAMIC_SHARED : CW_STORAGE_SHARED;
     if (is_local && !(says & (CW_SAYS_STATIC | CW_SAYS_EXTERN | CW_SAYS_CONSTANT)))
         return CW_STORAGE_AUTOMATIC;
-    bool is_const = (type->qualifiers & (CW_CONST | CW_VOLATILE)) == CW_CONST || (says & CW_SAYS_CONSTEXPR);
+    bool is_const = is_unchanging(c, type, is_local || (says & CW_SAYS_DEVICE)) || (says & CW_SAYS_CONSTEXPR);
     if (is_const && !(says & CW_SAYS_EXTERN))
         return CW_STORAGE_READ_ONLY;
     if (says & CW_SAYS_CONSTANT)
@@ -30,14 +39,15 @@ cw_variable *cw_new_declared_variable(cw_checker *c, const cw_declarator *declar
     variable->is_constexpr = specifiers->says & CW_SAYS_CONSTEXPR;
     variable->entity.type = cw_qualified(c->unit, declarator->type, variable->is_constexpr ? CW_CONST : 0);
     variable->alignment = specifiers->alignment;
-    variable->storage = storage_of(declarator, variable->entity.type, c->site.scope->kind == CW_SCOPE_BLOCK);
+    variable->storage =
+        storage_of(c, declarator, variable->entity.type, c->site.scope->kind == CW_SCOPE_BLOCK);
     variable->check = CW_NEW(c->arena, struct cw_variable_check);
     variable->check->function = c->site.frame ? c->site.frame->function : NULL;
     variable->check->is_defined = !(specifiers->says & CW_SAYS_EXTERN) || has_initializer(c);
     variable->check->says = specifiers->says;
     cw_apply_attributes(c, &variable->entity, specifiers);
     if (variable->entity.type->kind == CW_TYPE_VOID)
-        CW_FAIL(c, variable->entity.at, "the variable '%s' cannot be void", variable->entity.name->text);
+        CW_FAIL(c, variable->entity.at, "a variable cannot be void");
     return variable;
 }
 
@@ -367,9 +377,13 @@ void cw_read_structured_binding(cw_checker *c, const cw_specifiers *specifiers, 
     const cw_type *type = cw_referent(whole->entity.type);
     cw_require_complete(c, open, type);
     cw_record *record = type->record ? class_with_fields(type->record) : NULL;
+    CW_LIST(cw_field *) fields = {0};
+    for (int i = 0; record && i < record->fields.count; i++)
+        if (record->fields.items[i]->entity.name || !record->fields.items[i]->bit_width)
+            CW_PUSH(c->arena, fields, record->fields.items[i]);
     int64_t tuple = tuple_size(c, open, type);
     int64_t count = tuple >= 0                    ? tuple
-                    : record                      ? record->fields.count
+                    : record                      ? fields.count
                     : type->kind == CW_TYPE_ARRAY ? type->length
                                                   : 0;
     if (count != (open->partner - open) / 2)
@@ -385,7 +399,7 @@ void cw_read_structured_binding(cw_checker *c, const cw_specifiers *specifiers, 
         }
         cw_binding *binding = CW_NEW_ENTITY(c, cw_binding, BINDING, name->name, name);
         binding->whole = whole;
-        binding->field = record ? record->fields.items[i] : NULL;
+        binding->field = record ? fields.items[i] : NULL;
         binding->element = i;
         declare_local_name(c, &binding->entity);
     }

@@ -258,8 +258,6 @@ cw_node *cw_read_member(cw_checker *c, cw_node *object)
         CW_FAIL(c, at - 1, "'%s' has no members%s", cw_spell(c, object->type),
                 object->type->kind == CW_TYPE_POINTER ? "; did you mean '->'?" : "");
     cw_record *record = object->type->record;
-    if (at->kind == CW_TOKEN_OPERATOR)
-        cw_declare_implicit_members(c, record);
     cw_named named = cw_read_member_name(c, record);
     if (!named.found.count) {
         named.qualifier = named.qualifier ? named.qualifier : record->check->scope;

@@ -10,12 +10,18 @@ bool cw_is_class(const cw_node *node)
     return node->type && node->type->kind == CW_TYPE_RECORD;
 }
 
+// The bit-field whose value this is, or NULL.
+static const cw_field *bit_field_behind(const cw_node *node)
+{
+    while (node->kind == CW_NODE_ASSIGN || node->kind == CW_NODE_COMPOUND || node->kind == CW_NODE_STEP ||
+           node->kind == CW_NODE_COMMA)
+        node = node->kind == CW_NODE_COMMA ? node->right : node->left;
+    return node->kind == CW_NODE_MEMBER && node->type && node->field->bit_width ? node->field : NULL;
+}
+
 bool cw_is_bit_field(const cw_node *node)
 {
-    if (node->kind == CW_NODE_ASSIGN || node->kind == CW_NODE_COMPOUND ||
-        (node->kind == CW_NODE_STEP && !node->is_postfix))
-        return cw_is_bit_field(node->left);
-    return node->kind == CW_NODE_MEMBER && node->type && node->field->bit_width;
+    return node->category != CW_PRVALUE && bit_field_behind(node);
 }
 
 bool cw_is_null_constant(const cw_node *node)
@@ -48,12 +54,11 @@ const cw_type *cw_promoted(const cw_type *type)
 
 const cw_type *cw_promoted_type_of(const cw_node *value)
 {
-    if (!cw_is_bit_field(value) || value->type->kind == CW_TYPE_ENUM)
+    const cw_field *field = bit_field_behind(value);
+    if (!field || value->type->kind == CW_TYPE_ENUM)
         return cw_promoted(value->type);
-    while (value->kind != CW_NODE_MEMBER)
-        value = value->left;
-    int bits = value->field->bit_width + !cw_is_signed(value->type);
-    return bits <= 32 ? CW_TYPE(INT) : value->field->bit_width == 32 ? CW_TYPE(UINT) : value->type;
+    int bits = field->bit_width + !cw_is_signed(value->type);
+    return bits <= 32 ? CW_TYPE(INT) : field->bit_width == 32 ? CW_TYPE(UINT) : value->type;
 }
 
 const cw_type *cw_common_arithmetic(const cw_type *a, const cw_type *b)

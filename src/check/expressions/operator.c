@@ -30,8 +30,6 @@ static cw_call gather(cw_checker *c, const cw_token *at, cw_token_kind op, cw_no
     }
     const cw_node *object = operands.items[0];
     if (cw_is_class(object) && cw_is_complete(c, object->type)) {
-        if (op == CW_TOKEN_ASSIGN)
-            cw_declare_implicit_members(c, object->type->record);
         cw_entity_list members = cw_lookup_in(c, object->type->record->check->scope, name, CW_SEEK_ANY);
         CW_EACH (member, members)
             CW_PUSH(c->arena, call.candidates, member);

@@ -102,11 +102,13 @@ static bool search_symbols(cw_checker *c, search *s, cw_scope *scope)
 
 static bool search_class(cw_checker *c, search *s, cw_scope *scope, bool skips_dependent)
 {
+    cw_record *record = (cw_record *)scope->entity;
+    if (s->name == c->operator_names[CW_TOKEN_ASSIGN] && record->is_complete)
+        cw_declare_implicit_members(c, record);
     if (search_symbols(c, s, scope))
         return true;
     bool found = false;
-    const struct cw_record_check *check = ((cw_record *)scope->entity)->check;
-    CW_EACH (base, check->bases)
+    CW_EACH (base, record->check->bases)
         if (!skips_dependent || !base.is_dependent)
             found |= search_class(c, s, base.record->check->scope, false);
     return found;

@@ -1,0 +1,1 @@
+__global__ void test(int *r) { void[t] += r[0]; }
