@@ -63,8 +63,15 @@ static void scan_store(finder *f, cw_node *node, accesses *seen)
     cw_node *place = node->left;
     while (place->kind == CW_NODE_MEMBER)
         place = place->operand;
+    if (place->kind == CW_NODE_DEREFERENCE && place->is_implicit && place->operand->kind == CW_NODE_CALL) {
+        place = place->operand;
+        seen->calls++;
+    }
     for (int i = 0; i < CW_CHILD_COUNT; i++)
         scan_operand(f, place->children[i], seen);
+    // An argument that a reference is bound to must stay that object.
+    CW_EACH (argument, place->list)
+        (argument->type->kind == CW_TYPE_POINTER ? scan : scan_operand)(f, argument, seen);
     seen->volatile_stores++;
     seen->volatile_reads += node->kind != CW_NODE_ASSIGN;
 }

@@ -235,9 +235,11 @@ static party tile_of(const cw_node *call)
     const char *name = class && class->is_builtin && class->name ? class->name->text : "";
     if (strcmp(name, "thread_block_tile") == 0)
         return (party){(int)class->arguments.items[0].value, UINT32_MAX};
-    if (strcmp(name, "WarpReduce") == 0 || strcmp(name, "WarpScan") == 0)
-        return (party){(int)class->arguments.items[1].value, UINT32_MAX};
-    return (party){0};
+    if (strcmp(name, "WarpReduce") != 0 && strcmp(name, "WarpScan") != 0)
+        return (party){0};
+    // Unless its size is a power of two, a warp holds only one.
+    int lanes = (int)class->arguments.items[1].value;
+    return lanes & (lanes - 1) ? (party){32, (1U << lanes) - 1} : (party){lanes, UINT32_MAX};
 }
 
 static meetings search_call(searcher *s, const cw_node *call)

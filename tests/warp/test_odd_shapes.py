@@ -12,6 +12,7 @@ __device__ int mirror(int v, bool fills) {
     __syncthreads();
     return kept[63 - threadIdx.x]; }
 __device__ int get(volatile int *from, int i) { return from[i]; }
+__device__ volatile int &slot(volatile int *in, int i) { return in[i]; }
 struct Handle { volatile int *to; __device__ operator int() const { return *to; } };
 struct Sample { int v; __device__ Sample(volatile int *from) : v(*from) {} };
 """
@@ -46,6 +47,7 @@ IN_STEP = {
     "read_in_a_lambda": ("auto at = [&](int i) { return s[i]; }; s[t] += at(t ^ 1);", T + (T ^ 1)),
     "read_in_a_conversion": ("Handle next{s + (t ^ 1)}; s[t] = next;", T ^ 1),
     "read_in_an_initializer": ("((int *)s)[t] += 5; v = Sample(s + (t ^ 1)).v; s[t] = v;", (T ^ 1) + 5),
+    "store_through_a_call": ("slot(s, s[t ^ 1]) += slot(s, t);", T + (T ^ 1)),
     "read_in_the_address": ("s[s[t ^ 1]] = 100 + t;", 100 + (T ^ 1)),
     "stores_between_commas": ("s[t] += s[t ^ 1], s[t] += s[t ^ 2], s[t] += s[t ^ 4];", T // 8 * 64 + 28),
     "atomics_between": ("atomicAdd((int *)&s[t & 32], 1); v = s[t & 32]; atomicAdd((int *)&s[t & 32], 1); "

@@ -140,6 +140,8 @@ def test_what_only_cuda_can_run_is_refused(work, body, message, target):
     "int at = blockIdx.x * 64 + t; if (at / 64 < n / 64) __syncthreads(); else { v++; __syncthreads(); }",
     "const int *row = n ? in + t : nullptr; if (row) __syncthreads(); else { v++; __syncthreads(); }",
     "if (t < blockDim.x / 3) v = __shfl_sync(~0u, v, 0); else v = __shfl_sync(~0u, v, 1);",
+    "cub::WarpReduce<int, 20>::TempStorage room; cub::WarpReduce<int, 20> warp(room); "
+    "if (t % 32 < 20) v = t < 32 ? warp.Sum(v) : warp.Sum(n);",
     "if (out[blockIdx.x]) __syncthreads(); else { v++; __syncthreads(); }",
     "if (t == 0) { lock(out); out[1]++; atomicExch(out, 0); }",
     "for (i = 0; atomicCAS(&s[i], 0, 1); i++) {}",
