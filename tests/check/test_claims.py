@@ -45,13 +45,26 @@ def test_what_a_vendor_lacks_is_refused_at_its_line(work, target, source):
     assert errors_of(done.stderr)[0][0] == 2
 
 
-def test_every_base_of_a_local_class_is_searched_as_nvcc_does(work):
-    source = """constexpr int origin = 1;
-                struct Base { static constexpr int origin = 2; };
-                template <class T> constexpr __device__ int seen() {
-                    struct Local : T { int value = origin; };
-                    return Local().value; }
-                __global__ void k(int *r) { static_assert(seen<Base>() == 2); *r = seen<Base>(); }"""
+# Each gives 2 with CUDA's compilers, and 1 with the host's.
+UNLIKE_THE_HOST = {
+    "every_base_of_a_local_class_is_searched": """
+        constexpr int origin = 1;
+        struct Base { static constexpr int origin = 2; };
+        template <class T> constexpr __device__ int seen() {
+            struct Local : T { int value = origin; };
+            return Local().value; }
+        constexpr int answer = seen<Base>();""",
+    "a_template_with_defaults_has_all_its_parameters": """
+        template <class T, class = int> struct Two {};
+        template <class T> constexpr int kind = 2;
+        template <template <class> class One, class T> constexpr int kind<One<T>> = 1;
+        constexpr int answer = kind<Two<int>>;""",
+}
+
+
+@pytest.mark.parametrize("name", UNLIKE_THE_HOST)
+def test_cuda_decides_where_compilers_differ(work, name):
+    source = UNLIKE_THE_HOST[name] + "__global__ void k(int *r) { static_assert(answer == 2); *r = answer; }"
     assert work.run(source, "cpu", "--threads", 1, r="zeros:1")["r"][0] == 2
     work.compile(source, "cuda:sm_90")
 

@@ -1,4 +1,5 @@
 // The language's own operators, with their operands' conversions made explicit.
+#include "src/check/constants/constants.h"
 #include "src/check/expressions/expressions.h"
 
 static bool is_number(const cw_type *type)
@@ -117,11 +118,6 @@ cw_node *cw_builtin_unary(cw_checker *c, const cw_token *at, cw_token_kind op, c
 
 // Binary
 
-static bool is_comparison(cw_token_kind op)
-{
-    return op >= CW_TOKEN_EQUAL && op <= CW_TOKEN_GREATER_EQUAL;
-}
-
 static bool is_shift(cw_token_kind op)
 {
     return op == CW_TOKEN_SHIFT_LEFT || op == CW_TOKEN_SHIFT_RIGHT;
@@ -188,7 +184,7 @@ static cw_node *pointer_operation(cw_checker *c, const cw_token *at, cw_token_ki
     const cw_type *common = composite_type(c, left, right);
     bool subtracts = op == CW_TOKEN_MINUS && is_pointer(left) && is_pointer(right) &&
                      cw_same_unqualified(left->type->base, right->type->base);
-    if (!common || !(subtracts || is_comparison(op)))
+    if (!common || !(subtracts || cw_is_comparison(op)))
         fail_operands(c, at, op, left, right);
     node->type = subtracts ? CW_TYPE(LONG) : CW_TYPE(BOOL);
     return with_operands(node, CW_PRVALUE, cw_copy_initialize(c, common, left),
@@ -198,9 +194,11 @@ static cw_node *pointer_operation(cw_checker *c, const cw_token *at, cw_token_ki
 // A class with several conversions, such as a half, takes that of a floating partner.
 static cw_node *scalar_beside(cw_checker *c, cw_node *operand, const cw_node *partner)
 {
-    if (cw_is_class(operand) && partner->type && cw_is_floating(partner->type) &&
-        cw_conversion_functions(c, operand->type).count > 2)
-        return cw_copy_initialize(c, cw_unqualified(c->unit, partner->type), operand);
+    if (cw_is_class(operand) && partner->type && cw_is_floating(partner->type)) {
+        cw_call call = cw_conversion_call(c, operand, NULL);
+        if (cw_choose_overload(c, &call) && call.rival)
+            return cw_copy_initialize(c, cw_unqualified(c->unit, partner->type), operand);
+    }
     return cw_to_scalar(c, operand);
 }
 
@@ -250,7 +248,7 @@ cw_node *cw_builtin_binary(cw_checker *c, const cw_token *at, cw_token_kind op, 
     const cw_type *type = op == CW_TOKEN_LBRACKET ? NULL : arithmetic_type(c, op, left, right);
     if (!type)
         return pointer_operation(c, at, op, left, right);
-    cw_node *node = new_operation(c, CW_NODE_BINARY, at, op, is_comparison(op) ? CW_TYPE(BOOL) : type);
+    cw_node *node = new_operation(c, CW_NODE_BINARY, at, op, cw_is_comparison(op) ? CW_TYPE(BOOL) : type);
     return with_operands(node, CW_PRVALUE, cw_implicit_cast(c, left, type),
                          is_shift(op) ? promote(c, right) : cw_implicit_cast(c, right, type));
 }
@@ -275,6 +273,19 @@ static bool choose_object(cw_checker *c, cw_node *node, cw_node *a, cw_node *b)
     return true;
 }
 
+// An object of a class that converts to a reference to the other arm stands for what it refers to.
+static cw_node *as_lvalue_like(cw_checker *c, cw_node *arm, const cw_node *other)
+{
+    if (!cw_is_class(arm) || other->category != CW_LVALUE || !cw_is_scalar(other->type))
+        return arm;
+    const cw_type *reference = cw_reference_to(c, other->type, CW_TYPE_REFERENCE);
+    const cw_function *conversion = cw_classify(c, arm, reference, true).function;
+    if (!conversion || conversion->result->kind != CW_TYPE_REFERENCE ||
+        !cw_same_unqualified(conversion->result->base, other->type))
+        return arm;
+    return cw_as_result(c, arm->at, reference, cw_copy_initialize(c, reference, arm));
+}
+
 // With a class on either side, the one type to which the other side converts.
 static const cw_type *class_arm_type(cw_checker *c, cw_node *a, cw_node *b)
 {
@@ -291,7 +302,8 @@ cw_node *cw_conditional(cw_checker *c, const cw_token *at, cw_node *condition, c
     cw_node *node = cw_new_node(c->unit, CW_NODE_CONDITIONAL, at, CW_TYPE(VOID));
     node->condition = cw_condition(c, condition);
     cw_node *a = node->then = with_type(c, then), *b = node->otherwise = with_type(c, otherwise);
-    if ((a->type->kind == CW_TYPE_VOID && b->type->kind == CW_TYPE_VOID) || choose_object(c, node, a, b))
+    if ((a->type->kind == CW_TYPE_VOID && b->type->kind == CW_TYPE_VOID) ||
+        choose_object(c, node, as_lvalue_like(c, a, b), as_lvalue_like(c, b, a)))
         return node;
     const cw_type *type;
     if (cw_is_class(a) || cw_is_class(b)) {

@@ -268,6 +268,7 @@ static cw_conversion classify_braces(cw_checker *c, cw_node *braces, const cw_ty
             cw_conversion conversion = cw_classify(c, item, element ? element : to, true);
             worst = conversion.rank >= worst.rank ? conversion : worst;
         }
+        worst.bound = to->kind == CW_TYPE_ARRAY ? to->length : 0;
         worst.is_initializer_list = element && to->kind == CW_TYPE_RECORD;
         return worst;
     }
@@ -303,6 +304,10 @@ static cw_conversion classify_reference(cw_checker *c, cw_node *from, const cw_t
             conversion = (cw_conversion){.rank = depth ? CW_CONVERSION : CW_EXACT, .base_depth = depth};
     } else if (cw_binds_temporaries(to)) {
         conversion = cw_classify(c, from, cw_unqualified(c->unit, referent), allows_user);
+        // A pointer that only gains qualifiers is still the same lvalue.
+        if (is_rvalue_reference && from->category == CW_LVALUE && from->type &&
+            from->type->kind == CW_TYPE_POINTER && conversion.rank == CW_EXACT)
+            conversion = impossible;
     } else if (allows_user && cw_is_class(from)) {
         conversion = classify_user(c, from, to);
     }
@@ -354,6 +359,8 @@ int cw_compare_conversions(const cw_conversion *a, const cw_conversion *b)
         return b->is_initializer_list - a->is_initializer_list;
     if (a->rank != b->rank)
         return (int)a->rank - (int)b->rank;
+    if (a->bound > 0 && b->bound > 0 && a->bound != b->bound)
+        return a->bound < b->bound ? -1 : 1;
     if (!a->target || !b->target)
         return 0;
     const cw_type *x = cw_referent(a->target), *y = cw_referent(b->target);

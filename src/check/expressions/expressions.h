@@ -26,6 +26,7 @@ typedef struct cw_conversion {
     cw_function *function; // the user-defined one
     const cw_type *target;
     int base_depth; // how far up from a derived class
+    int64_t bound;  // of the array that braces fill, or 0
     bool is_pointer_to_bool, adds_qualifiers, binds_rvalue, is_initializer_list;
 } cw_conversion;
 

@@ -1,4 +1,5 @@
 // Operators: an overloaded one if an operand is of a class or enum and one fits, or else the built-in one.
+#include "src/check/constants/constants.h"
 #include "src/check/expressions/expressions.h"
 
 static bool may_be_overloaded(const cw_node *operand)
@@ -64,12 +65,21 @@ static bool builtin_is_better(cw_checker *c, const cw_function *function, cw_nod
     return is_better && fits_builtin(c, operands);
 }
 
+// An enum's own comparison fits exactly, and so goes before a template.
+static bool compares_enums(cw_token_kind op, cw_node_list operands)
+{
+    const cw_type *left = operands.items[0]->type, *right = operands.items[operands.count - 1]->type;
+    return cw_is_comparison(op) && left && right && left->kind == CW_TYPE_ENUM &&
+           cw_same_unqualified(left, right);
+}
+
 // NULL if the built-in operator applies.
 static cw_node *call_overloaded(cw_checker *c, const cw_token *at, cw_token_kind op, cw_node_list operands)
 {
     cw_call call = gather(c, at, op, operands);
     cw_function *function = cw_choose_overload(c, &call);
-    if (function && builtin_is_better(c, function, operands))
+    if (function && (builtin_is_better(c, function, operands) ||
+                     (function->check->origin && compares_enums(op, operands))))
         return NULL;
     bool takes_any = op == CW_TOKEN_COMMA || (op == CW_TOKEN_AMPERSAND && operands.count == 1);
     bool tests_truth = op == CW_TOKEN_NOT || op == CW_TOKEN_AND || op == CW_TOKEN_OR;

@@ -9,6 +9,7 @@ typedef struct deduction {
     int element;            // of the pack being matched, or -1
     bool is_exact;          // or else a conversion may add qualifiers
     bool compares_given;    // explicit arguments choose among the bases of a class
+    bool is_at_bound;       // of an array, which suits a parameter of any integer type
 } deduction;
 
 static bool match_type(deduction *d, const cw_type *pattern, const cw_type *type);
@@ -46,9 +47,12 @@ static bool assign(deduction *d, const cw_pattern *parameter, cw_template_argume
     cw_template_argument *slot = &d->values.items[parameter->index];
     if ((is_given(d, parameter) && !d->compares_given) || (parameter->is_pack && d->element < 0))
         return true;
-    // In `template <class T, T V>`, the value also settles its type.
+    // The value must have the parameter's type, or in `template <class T, T V>` settles it.
     const cw_type *declared =
         value.kind == CW_ARGUMENT_VALUE ? d->head->parameters.items[parameter->index].type : NULL;
+    if (declared && value.type && !cw_is_dependent(declared) && !d->is_at_bound &&
+        !cw_same_unqualified(declared, value.type))
+        return false;
     if (declared && value.type && declared->pattern && is_own(d, declared->pattern) &&
         d->values.items[declared->pattern->index].kind == CW_ARGUMENT_NONE)
         match_type(d, declared, value.type);
@@ -106,10 +110,24 @@ static bool match_instance(deduction *d, const cw_pattern *pattern, const cw_typ
                match_arguments(d, pattern->arguments, type->pattern->arguments);
     if (!type->record || !type->record->check->origin)
         return false;
+    // In CUDA's compilers a template template parameter does not stand for a template with defaults left out.
+    cw_argument_list written = pattern->arguments;
+    if (pattern->template.kind == CW_ARGUMENT_PATTERN && written.count &&
+        !written.items[written.count - 1].is_expansion &&
+        written.count != cw_flatten(d->checker, type->record->entity.arguments).count)
+        return false;
     cw_template_argument template = {.kind = CW_ARGUMENT_TEMPLATE,
                                      .entity = &type->record->check->origin->entity};
     return match_argument(d, &pattern->template, &template) &&
            match_arguments(d, pattern->arguments, type->record->entity.arguments);
+}
+
+static bool match_bound(deduction *d, const cw_pattern *array, cw_template_argument length)
+{
+    d->is_at_bound = true;
+    bool matches = match_argument(d, &array->arguments.items[0], &length);
+    d->is_at_bound = false;
+    return matches;
 }
 
 static bool match_array(deduction *d, const cw_type *pattern, const cw_type *type)
@@ -119,8 +137,7 @@ static bool match_array(deduction *d, const cw_type *pattern, const cw_type *typ
         length = type->pattern->arguments.items[0];
     else if (type->kind != CW_TYPE_ARRAY || type->length < 0)
         return false;
-    return match_argument(d, &pattern->pattern->arguments.items[0], &length) &&
-           match_type(d, pattern->base, type->base);
+    return match_bound(d, pattern->pattern, length) && match_type(d, pattern->base, type->base);
 }
 
 static bool holds_pack(const cw_type *type)
@@ -240,7 +257,7 @@ static bool match_braces(deduction *d, const cw_type *pattern, const cw_node *br
             return false;
     cw_template_argument length = {
         .kind = CW_ARGUMENT_VALUE, .type = CW_TYPE(ULONG), .value = braces->list.count};
-    return !p || p->kind != CW_PATTERN_ARRAY || match_argument(d, &p->arguments.items[0], &length);
+    return !p || p->kind != CW_PATTERN_ARRAY || match_bound(d, p, length);
 }
 
 static bool match_value(deduction *d, const cw_type *pattern, cw_node *value)
@@ -377,6 +394,9 @@ static bool accepts(cw_checker *c, const cw_template *general, const cw_template
                     int *ties)
 {
     deduction d = start(c, general->head, (cw_argument_list){0}, true);
+    if (general->signature->role == CW_ROLE_CONVERSION)
+        return match_type(&d, cw_referent(general->signature->result),
+                          cw_referent(special->signature->result));
     // Between a method and a free operator, the object counts as a parameter.
     bool skips_object = general->signature->is_method == special->signature->is_method;
     for (int i = 0; i < count; i++) {

@@ -113,6 +113,13 @@ static cw_scope *home_of(cw_checker *c, const cw_named *named)
     return named->qualifier ? named->qualifier : cw_declaring_scope(c->site.scope);
 }
 
+// `template <> template <class U> ... A<int>::name` takes the place of what A's template defined.
+static bool replaces_member(const cw_checker *c)
+{
+    const cw_token *first = c->site.run->first;
+    return first->kind == CW_TOKEN_TEMPLATE && first[2].kind == CW_TOKEN_GREATER;
+}
+
 // Defaults may be given by any declaration; the definition supplies the names.
 static void merge_template(cw_checker *c, cw_template *earlier, cw_template_head *head, bool is_defined)
 {
@@ -138,7 +145,9 @@ static void declare_template(cw_checker *c, cw_entity_kind makes, const cw_named
     cw_entity_list earlier = cw_earlier_declarations(c, home, named->name);
     CW_EACH (entity, earlier) {
         if (cw_is_template_of(entity, makes)) {
-            if (is_defined && ((cw_template *)entity)->is_defined)
+            if (replaces_member(c))
+                ((cw_template *)entity)->partials.count = 0;
+            else if (is_defined && ((cw_template *)entity)->is_defined)
                 CW_FAIL(c, named->at, "'%s' is defined twice", named->name->text);
             merge_template(c, (cw_template *)entity, head, is_defined);
             return;
@@ -295,7 +304,8 @@ static void declare_function_template(cw_checker *c, const cw_declarator *declar
     cw_entity_list earlier = cw_earlier_functions(c, declarator, signature);
     CW_EACH (entity, earlier) {
         cw_template *other = (cw_template *)entity;
-        if (!cw_is_template_of(entity, CW_ENTITY_FUNCTION) || (is_defined && other->is_defined) ||
+        if (!cw_is_template_of(entity, CW_ENTITY_FUNCTION) ||
+            (is_defined && other->is_defined && !replaces_member(c)) ||
             !equivalent_heads(other->head, head) ||
             !cw_equivalent_types(other->signature->entity.type, signature->entity.type) ||
             !cw_same_object_parameter(other->signature, signature))
