@@ -91,7 +91,8 @@ def on_device(device, *words, env=None, **options):
     if device == "oclgrind":
         oclgrind = [need_program("oclgrind"), "--data-races"]
         done = crosswarp(*words, "--device", "opencl", prefix=oclgrind, env=env, **options)
-        assert not re.search(r"data race|divergence|Invalid (read|write|memory)|FATAL", done.stderr), done.stderr[:2000]
+        fault = re.search(r"data race|divergence|Invalid (read|write|memory)|FATAL", done.stderr)
+        assert not fault, done.stderr[:2000]
         return done
     if device in OTHER_OPENCL:
         env = {"OCL_ICD_VENDORS": str(need_toolchain(device) / "etc/OpenCL/vendors"), **(env or {})}

@@ -78,9 +78,11 @@ static int add_overloads(expander *e, cw_marked_list overloads, cw_array_name na
 
 static _Noreturn void fail_for_template(cw_checker *c, const cw_marked_function *marked)
 {
+    const char *name = marked->callee;
+    if (strchr(name, '<'))
+        CW_FAIL(c, marked->function->entity.at, "'%s' does not give all of the template's arguments", name);
     CW_FAIL(c, marked->function->entity.at,
-            "'%s' is a template; choose an instance, as in --kernel '%s<float>'", marked->callee,
-            marked->callee);
+            "'%s' is a template; choose an instance, as in --kernel '%s<float>'", name, name);
 }
 
 static void add_requested(expander *e, const char *requested)

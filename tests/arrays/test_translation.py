@@ -171,6 +171,7 @@ ROW = "cw::array<const float, 1> x"
     ("[[cw::vectorize]] void f(float x) {}", "the result has type 'void'"),
     ("[[cw::vectorize]] float f(float &x) { return x++; }", "cannot change 'x'"),
     ("[[cw::vectorize]] float f() { return 1; }", "must have a parameter"),
+    ("[[cw::vectorize]] float f(auto x) { return x; }", "only a lambda's parameter can be 'auto'"),
     ("[[cw::vectorize]] float f(float x);", "no definition"),
     ("[[cw::vectorize]] float f(real x) { return x; }", "real"),
     ("[[cw::vectorize]] float f(float x) { return y; }", "'y'"),

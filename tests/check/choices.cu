@@ -7,7 +7,9 @@ template <int N> struct Scale {
     template <class T> struct Tag<T *> { static constexpr int v = 3; };
 };
 template <> template <class T> CONSTEXPR T Scale<1>::of(T x) { return -x; }
+#ifndef __CW_HIP__ // see BEYOND_THE_VENDOR in test_claims.py
 template <> template <class T> struct Scale<1>::Tag { static constexpr int v = 2; };
+#endif
 
 struct Precise {
     CONSTEXPR operator double() const { return 16777217; }
@@ -38,7 +40,10 @@ struct Anything {
 __global__ void test(int *r)
 {
     BOTH(Scale<1>::of(5) == -5 && Scale<2>::of(5) == 10);
-    BOTH(Scale<1>::Tag<int *>::v == 2 && Scale<2>::Tag<int *>::v == 3 && Scale<2>::Tag<int>::v == 1);
+    BOTH(Scale<2>::Tag<int *>::v == 3 && Scale<2>::Tag<int>::v == 1);
+#ifndef __CW_HIP__
+    BOTH(Scale<1>::Tag<int *>::v == 2);
+#endif
     BOTH(Precise() * 1.0f == 16777217.0 && sizeof(Precise() + 1.0f) == 8);
     BOTH((lazy::Mode::ON == lazy::Mode::OFF) + (lazy::Mode::ON == 1) == 7);
     BOTH(Length<Row<4>>::v == -1 && bound({1, 2, 3}) == 3);

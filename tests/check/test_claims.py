@@ -34,6 +34,9 @@ BEYOND_THE_VENDOR = [
     ("cuda", "__global__ void k(int *r) {\nstatic_assert(!(NAN <= 0)); }"),
     ("hip", "struct P { int x = 1, y = x + 1; };\nconstexpr P p[2][2] = {{{5}, {}}, {{6, 7}}};\n"
             "__global__ void k(int *r) { *r = p[r[1]][0].y; }"),
+    ("hip", "template <int> struct A { template <class> struct B; template <class T> struct B<T *> {}; };\n"
+            "template <> template <class> struct A<1>::B { int v; };\n"
+            "__global__ void k(int *r) { *r = sizeof(A<1>::B<int *>); }"),
 ]
 
 

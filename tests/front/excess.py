@@ -175,7 +175,8 @@ STRAINING = {
     + "__global__ void test(A30 *a, int *r) { *r = a == a + 1; }",
     "doubling_members_in_use": lambda: doubling("struct A0 { int *p; };", "struct A{n} {{ A{m} a, b; }};", 28)
     + "__global__ void test(A28 *a) { A28 copy = *a; *copy" + ".a" * 28 + ".p = 1; }",
-    "doubling_constant_members": lambda: doubling("struct A0 { char c = 1; };", "struct A{n} {{ A{m} a, b; }};", 30)
+    "doubling_constant_members": lambda: doubling(
+        "struct A0 { char c = 1; };", "struct A{n} {{ A{m} a, b; }};", 30)
     + "#include <type_traits>\nstruct Fixed { const A30 a; };\n"
     + kernel("*r = std::is_default_constructible_v<Fixed>;"),
     "long_declaration_in_template": lambda: "template <class T> __device__ int f() { int "

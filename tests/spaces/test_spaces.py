@@ -108,7 +108,8 @@ def test_parameters_that_opencl_forbids(work, device):
 
 def run_eight(work, device, outside, body):
     source = f"{outside}\n__global__ void k(const int *in, int *out) {{ int t = threadIdx.x; {body} }}"
-    return work.run(source, device, "--grid", 1, "--block", 8, **{"in": "range:8", "out": "zeros:8"})["out"].tolist()
+    arguments = {"in": "range:8", "out": "zeros:8"}
+    return work.run(source, device, "--grid", 1, "--block", 8, **arguments)["out"].tolist()
 
 
 @pytest.mark.parametrize("device", ["opencl", "oclgrind"])

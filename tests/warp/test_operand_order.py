@@ -54,13 +54,15 @@ BODIES = {
     "wide_exclusive_scan": (f"{WIDE} v = cg::exclusive_scan(tile, t, Mix());", wide_scan(True)),
     "part_that_fits_one_tile": (
         "auto half = cg::binary_partition(cg::tiled_partition<32>(cg::this_thread_block()), t & 1);"
-        "auto same = cg::tiled_partition(half, 16); v = same.meta_group_rank() * 10 + same.meta_group_size();",
+        "auto same = cg::tiled_partition(half, 16);"
+        "v = same.meta_group_rank() * 10 + same.meta_group_size();",
         T % 2 * 10 + 2),
     "split_barrier": (
         "__shared__ unsigned s[128]; auto block = cg::this_thread_block(); s[t] = t;"
         "block.barrier_wait(block.barrier_arrive()); v = s[127 - t];", 127 - T),
     "block_scan_from_a_value": (
-        "using Scan = cub::BlockScan<unsigned, 128>; __shared__ Scan::TempStorage room; unsigned items[1] = {t};"
+        "using Scan = cub::BlockScan<unsigned, 128>; __shared__ Scan::TempStorage room;"
+        "unsigned items[1] = {t};"
         "Scan(room).InclusiveScan(items, items, 50u, cuda::maximum<>{}); v = items[0];", np.maximum(T, 50)),
     "warp_scan_from_a_value": (
         "using Scan = cub::WarpScan<unsigned>; __shared__ Scan::TempStorage room[4]; unsigned least;"

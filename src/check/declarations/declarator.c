@@ -242,6 +242,8 @@ static void read_parameter(cw_checker *c, void *argument)
                               : declarator.type;
     if (type->kind == CW_TYPE_VOID)
         CW_FAIL(c, first, "a parameter cannot be void");
+    if (cw_has_auto(type))
+        CW_FAIL(c, first, "only a lambda's parameter can be 'auto'; write a template");
     reader->last =
         cw_new_parameter(c, declarator.named.name ? declarator.named.at : first, declarator.named.name, type);
     reader->is_independent = cw_is_independent(c, first, c->site.token);

@@ -120,6 +120,14 @@ static bool replaces_member(const cw_checker *c)
     return first->kind == CW_TOKEN_TEMPLATE && first[2].kind == CW_TOKEN_GREATER;
 }
 
+// HIP's compiler would go on choosing among them.
+static void drop_partials(cw_checker *c, cw_template *template, const cw_token *at)
+{
+    if (template->partials.count && c->unit->profile.target->dialect == CW_DIALECT_HIP)
+        cw_abandon(c->unit, at, "hip cannot specialise a member template that has partial specialisations");
+    template->partials.count = 0;
+}
+
 // Defaults may be given by any declaration; the definition supplies the names.
 static void merge_template(cw_checker *c, cw_template *earlier, cw_template_head *head, bool is_defined)
 {
@@ -146,7 +154,7 @@ static void declare_template(cw_checker *c, cw_entity_kind makes, const cw_named
     CW_EACH (entity, earlier) {
         if (cw_is_template_of(entity, makes)) {
             if (replaces_member(c))
-                ((cw_template *)entity)->partials.count = 0;
+                drop_partials(c, (cw_template *)entity, named->at);
             else if (is_defined && ((cw_template *)entity)->is_defined)
                 CW_FAIL(c, named->at, "'%s' is defined twice", named->name->text);
             merge_template(c, (cw_template *)entity, head, is_defined);

@@ -1,0 +1,2 @@
+//@add<float>
+template <class T> [[cw::vectorize(identity = 0)]] T add(T a, auto b) { return a + b; }
