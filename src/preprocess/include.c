@@ -147,7 +147,9 @@ void cw_include(cw_preprocessor *pp, const cw_header_name *name)
     const char *embedded = NULL;
     cw_header_kind kind = cw_classify_header(name->path, &embedded);
     found found = search(pp, name, kind != CW_HEADER_UNKNOWN);
-    if (!found.header && kind == CW_HEADER_EMBEDDED) {
+    if (!found.header && kind == CW_HEADER_VENDOR)
+        add_vendor_header(pp, name);
+    if (!found.header && embedded) {
         found.header = cw_builtin_header(pp, embedded, cw_embedded_header(embedded));
         pp->unit->includes_hip |= strcmp(embedded, "hip_runtime.cuh") == 0;
     }
@@ -156,8 +158,6 @@ void cw_include(cw_preprocessor *pp, const cw_header_name *name)
             return;
         cw_enter(pp, found.header, name->at);
         pp->source->next_include_path = found.next_include_path;
-    } else if (kind == CW_HEADER_VENDOR) {
-        add_vendor_header(pp, name);
     } else if (kind == CW_HEADER_UNKNOWN && name->is_angled) {
         cw_warn(pp->unit, name->at, "cannot find the header <%s>; going on without it", name->path);
     } else if (kind == CW_HEADER_UNKNOWN) {

@@ -14,6 +14,7 @@ static const struct {
     {CW_HEADER_EMBEDDED, "stdint.cuh", "stdint.h cstdint inttypes.h cinttypes cuda/std/cstdint"},
     {CW_HEADER_EMBEDDED, "math_constants.cuh", "math_constants.h"},
     {CW_HEADER_EMBEDDED, "cuda.cuh", "cuda.h"},
+    {CW_HEADER_EMBEDDED, "cccl.cuh", "cuda/version"},
     {CW_HEADER_EMBEDDED, "cuda_fp16.cuh", "cuda_fp16.h cuda_fp16.hpp hip/hip_fp16.h"},
     {CW_HEADER_EMBEDDED, "cuda_bf16.cuh", "cuda_bf16.h cuda_bf16.hpp hip/hip_bf16.h hip/hip_bfloat16.h"},
     {CW_HEADER_EMBEDDED, "hip_runtime.cuh", "hip/hip_runtime.h"},
@@ -26,10 +27,14 @@ static const struct {
      "cuda/std/cstddef cuda/std/climits cuda/std/cstdlib cuda/std/cstring cuda/std/initializer_list "
      "hip/hip_complex.h hip/hip_cooperative_groups.h hip/hip_vector_types.h"},
 
+    // Of these, only the macros that a file may test are embedded.
+    {CW_HEADER_VENDOR, "cub.cuh", "cub/*"},
+    {CW_HEADER_VENDOR, "cccl.cuh", "cuda/*"},
+    {CW_HEADER_VENDOR, "cuda_fp8.cuh", "cuda_fp8.h cuda_fp6.h cuda_fp4.h"},
     {CW_HEADER_VENDOR, NULL,
-     "mma.h cuda_pipeline* cuda_awbarrier* cuda_fp8.h cuda_fp6.h cuda_fp4.h curand_kernel.h "
+     "mma.h cuda_pipeline* cuda_awbarrier* curand_kernel.h "
      "curand_mtgp32_kernel.h curand_normal.h curand_uniform.h curand_philox4x32_x.h cooperative_groups/* "
-     "cuda/* cub/* nv/target nvfunctional "
+     "nv/target nvfunctional "
      "hiprand_kernel.h hiprand/hiprand_kernel.h rocrand/rocrand_kernel.h rocwmma/* rocprim/* hipcub/*"},
 
     // The toolkits' host headers

@@ -1,9 +1,12 @@
 embedded_headers = custom_target(
     input: files(
         'headers/assert.cuh',
+        'headers/cccl.cuh',
+        'headers/cub.cuh',
         'headers/cuda.cuh',
         'headers/cuda_bf16.cuh',
         'headers/cuda_fp16.cuh',
+        'headers/cuda_fp8.cuh',
         'headers/cupy_complex.cuh',
         'headers/float.cuh',
         'headers/hip_runtime.cuh',
