@@ -3,21 +3,14 @@
 
 #include <string.h>
 
-static bool has_token(const cw_token *first, const cw_token *last, cw_token_kind kind)
-{
-    for (const cw_token *token = first; token <= last; token = cw_past(token))
-        if (token->kind == kind)
-            return true;
-    return false;
-}
-
 // NVRTC takes no function without an execution space. A constexpr one may also serve a constant of the
 // host's.
 static void mark_as_device(cw_writer *w, const cw_shape *shape)
 {
     if (shape->is_device || shape->is_generated)
         return;
-    bool adds_host = shape->is_constexpr && !has_token(shape->specifiers, shape->parameters, CW_TOKEN_HOST);
+    bool adds_host =
+        shape->is_constexpr && !cw_has_token(shape->specifiers, shape->parameters, CW_TOKEN_HOST);
     cw_insert_before(w, shape->specifiers, adds_host ? "__host__ __device__ " : "__device__ ");
 }
 
@@ -46,6 +39,16 @@ static bool is_loop(const cw_syntax *statement)
                          statement->kind == CW_SYNTAX_DO);
 }
 
+static bool may_shrink_to_zero(const cw_token *first, const cw_token *end)
+{
+    for (const cw_token *token = first; token < end; token++)
+        if (token->kind == CW_TOKEN_SLASH || token->kind == CW_TOKEN_PERCENT ||
+            token->kind == CW_TOKEN_MINUS || token->kind == CW_TOKEN_SHIFT_RIGHT ||
+            token->kind == CW_TOKEN_QUESTION)
+            return true;
+    return false;
+}
+
 // nvcc ignores a `#pragma unroll` that has no loop, or a count of 0; clang stops at them.
 static void adapt_pragma_to_hip(cw_writer *w, const cw_syntax *pragma)
 {
@@ -54,8 +57,28 @@ static void adapt_pragma_to_hip(cw_writer *w, const cw_syntax *pragma)
     bool is_repeated = pragma->body && pragma->body->kind == CW_SYNTAX_PRAGMA &&
                        cw_is_spelled(pragma->body->first + 1, "unroll");
     if (is_unroll ? !is_loop(pragma->body) || is_repeated || cw_is_spelled(word + 1, "0")
-                  : !cw_is_spelled(word, "clang"))
+                  : !cw_is_spelled(word, "clang")) {
         cw_remove_lines(w, pragma->first, pragma->first->partner);
+    } else if (is_unroll && may_shrink_to_zero(word + 1, pragma->first->partner)) {
+        cw_insert_before(w, word + 1, "((");
+        cw_insert_after(w, pragma->first->partner - 1, ") ?: 1)");
+    }
+}
+
+// Directives are not copied, so a class inside another declaration states its packing if that differs.
+static void keep_inner_packing(cw_writer *w, const cw_syntax *run, int pack)
+{
+    bool differs = false, is_inner = false;
+    for (const cw_syntax *outer = run->parent; outer; outer = outer->parent) {
+        is_inner |= outer->kind == CW_SYNTAX_RUN;
+        differs |= outer->first->pack != pack;
+    }
+    if (!is_inner || !differs)
+        return;
+    cw_insert_before(w, run->first,
+                     pack ? cw_format(w->arena, "\n#pragma pack(push, %d)\n", pack)
+                          : "\n#pragma pack(push)\n#pragma pack()\n");
+    cw_insert_after(w, run->last, "\n#pragma pack(pop)\n");
 }
 
 // A method of a class that is local to device code is device code for nvcc, but not for clang.
@@ -64,6 +87,7 @@ static void adapt_local_class(cw_writer *w, const cw_syntax *statement)
     cw_shape shape = cw_shape_of(statement);
     if (shape.kind != CW_SHAPE_CLASS)
         return;
+    keep_inner_packing(w, statement, shape.body->pack);
     CW_EACH (member, shape.body->syntax->children) {
         cw_shape method = member->kind == CW_SYNTAX_RUN ? cw_shape_of(member) : (cw_shape){0};
         if (method.kind == CW_SHAPE_FUNCTION)
@@ -84,8 +108,11 @@ static void adapt_statement(cw_writer *w, const cw_syntax *statement, bool is_ch
             cw_remove_lines(w, statement->first, statement->last); // the library's, and it has held
         else if (statement->kind == CW_SYNTAX_PRAGMA && w->is_hip)
             adapt_pragma_to_hip(w, statement);
-        else if (first == CW_TOKEN_STRUCT || first == CW_TOKEN_CLASS || first == CW_TOKEN_UNION)
+        else if (first == CW_TOKEN_STRUCT || first == CW_TOKEN_CLASS || first == CW_TOKEN_UNION ||
+                 first == CW_TOKEN_TYPEDEF)
             adapt_local_class(w, statement);
+        else
+            cw_skip_shared_constructors(w, statement);
         adapt_statement(w, statement->body, is_checked);
     }
 }
@@ -102,10 +129,12 @@ static bool is_under_unchecked(const cw_syntax *node)
 static bool is_nested_body(const cw_token *brace)
 {
     const cw_syntax *parent = brace->syntax->parent;
-    cw_token_kind before = brace[-1].kind;
-    return parent && parent->body != brace->syntax && parent->otherwise != brace->syntax &&
-           (before == CW_TOKEN_RPAREN || before == CW_TOKEN_CONST || before == CW_TOKEN_MUTABLE) &&
-           has_token(brace + 1, brace->partner, CW_TOKEN_SEMICOLON);
+    if (!parent || parent->kind == CW_SYNTAX_BLOCK || parent->body == brace->syntax ||
+        parent->otherwise == brace->syntax || brace[-1].kind == CW_TOKEN_LPAREN)
+        return false;
+    cw_shape shape = parent->kind == CW_SYNTAX_RUN ? cw_shape_of(parent) : (cw_shape){0};
+    return (shape.kind != CW_SHAPE_CLASS || shape.body != brace) &&
+           cw_has_token(brace + 1, brace->partner, CW_TOKEN_SEMICOLON);
 }
 
 static void adapt_block(cw_writer *w, const cw_declaration *d, const cw_token *brace)
@@ -128,23 +157,10 @@ static void adapt_launch_bounds(cw_writer *w, const cw_token *open)
         return;
     if (threads.end != open->partner)
         cw_replace(w, threads.end, open->partner - 1, "");
-    if (has_token(threads.first, threads.end - 1, CW_TOKEN_COMMA)) {
+    if (cw_has_token(threads.first, threads.end - 1, CW_TOKEN_COMMA)) {
         cw_insert_before(w, threads.first, "(");
         cw_insert_after(w, threads.end - 1, ")");
     }
-}
-
-// CUDA's dynamic shared memory suits any type, whatever it is declared as. HIP aligns it as declared.
-static void align_dynamic_shared(cw_writer *w, const cw_token *shared)
-{
-    const cw_token *first = shared, *last = shared;
-    while (cw_kind_before(first) == CW_TOKEN_VOLATILE || cw_kind_before(first) == CW_TOKEN_DEVICE ||
-           cw_kind_before(first) == CW_TOKEN_EXTERN)
-        first--;
-    while (last->kind != CW_TOKEN_SEMICOLON && last->kind != CW_TOKEN_END)
-        last = cw_past(last);
-    if (has_token(first, last, CW_TOKEN_EXTERN) && !has_token(first, last, CW_TOKEN_ALIGN))
-        cw_insert_after(w, shared, " __align__(16)");
 }
 
 static bool is_cuda_only_attribute(const cw_token *token)
@@ -170,7 +186,7 @@ static void adapt_token_to_hip(cw_writer *w, const cw_token *token)
     case CW_TOKEN_NEW:
     case CW_TOKEN_VIRTUAL: w->may_allocate = true; break;
     case CW_TOKEN_DELETE: w->may_allocate |= cw_kind_before(token) != CW_TOKEN_ASSIGN; break;
-    case CW_TOKEN_SHARED: align_dynamic_shared(w, token); break;
+    case CW_TOKEN_SHARED: cw_align_dynamic_shared(w, token); break;
     case CW_TOKEN_NAME:
         if (token->text[0] == '_' && is_cuda_only_attribute(token))
             cw_replace(w, token, token[1].partner, "");
@@ -202,11 +218,14 @@ static void adapt_function(cw_writer *w, const cw_declaration *d)
 {
     const cw_shape *shape = &d->shape;
     mark_as_device(w, shape);
-    if (d->is_library && !d->holder && !has_token(shape->specifiers, shape->parameters, CW_TOKEN_INLINE) &&
-        !has_token(shape->specifiers, shape->parameters, CW_TOKEN_FORCEINLINE) && !shape->is_constexpr &&
+    if (d->is_library && !d->holder && !cw_has_token(shape->specifiers, shape->parameters, CW_TOKEN_INLINE) &&
+        !cw_has_token(shape->specifiers, shape->parameters, CW_TOKEN_FORCEINLINE) && !shape->is_constexpr &&
         !shape->is_generated)
         cw_insert_before(w, shape->specifiers, "inline ");
-    if (shape->body && !cw_prints_body(d)) {
+    if (d->holder && cw_is_destructor(shape) && cw_is_host_function(shape) && !d->is_library) {
+        // Device code never calls it, but a variable in device memory needs it empty.
+        cw_replace(w, shape->parameters->partner + 1, d->run->last, "{}");
+    } else if (shape->body && !cw_prints_body(d)) {
         bool is_out_of_class = shape->name[-1].kind == CW_TOKEN_SCOPE && !shape->is_specialization;
         if (is_out_of_class)
             cw_remove_lines(w, d->run->first, d->run->last);
@@ -216,43 +235,6 @@ static void adapt_function(cw_writer *w, const cw_declaration *d)
         cw_insert_after(w, shape->body, "\n#pragma clang fp contract(off)\n");
     }
     adapt_tokens(w, d, d->run->first, d->run->last);
-}
-
-// Under the Itanium ABI, a derived class may use the tail padding of a base that has a constructor.
-static bool needs_a_constructor(const cw_declaration *d)
-{
-    CW_EACH (entity, d->run->entities) {
-        const cw_record *record = (const cw_record *)entity;
-        if (entity->kind == CW_ENTITY_RECORD && !record->is_empty && record->data_size < record->size)
-            return true;
-    }
-    return false;
-}
-
-static void remove_unreached_members(cw_writer *w, const cw_declaration *d)
-{
-    const cw_syntax *label = NULL; // an access label with nothing kept under it so far
-    bool had_constructor = false, has_constructor = false;
-    CW_EACH (child, d->shape.body->syntax->children) {
-        const cw_declaration *member = child->kind == CW_SYNTAX_RUN ? cw_declaration_of(w, child) : NULL;
-        bool is_constructor = member && member->shape.kind == CW_SHAPE_FUNCTION && member->name == d->name;
-        had_constructor |= is_constructor;
-        has_constructor |= is_constructor && member->is_reached;
-        if (child->kind == CW_SYNTAX_ACCESS) {
-            if (label)
-                cw_remove_lines(w, label->first, label->last);
-            label = child;
-        } else if (member && member->is_reached) {
-            label = NULL;
-        } else {
-            cw_remove_lines(w, child->first, child->last);
-        }
-    }
-    if (label)
-        cw_remove_lines(w, label->first, label->last);
-    if (had_constructor && !has_constructor && needs_a_constructor(d))
-        cw_insert_before(w, d->shape.body->partner,
-                         cw_format(w->arena, "public: __device__ %s() {} ", d->name->text));
 }
 
 static const cw_variable *declared_variable(const cw_declaration *d)
@@ -267,7 +249,8 @@ static void adapt_class(cw_writer *w, const cw_declaration *d)
 {
     const cw_token *close = d->shape.body->partner;
     const cw_variable *variable = declared_variable(d);
-    remove_unreached_members(w, d);
+    cw_remove_unreached_members(w, d);
+    keep_inner_packing(w, d->run, d->shape.body->pack);
     if (variable && variable->storage == CW_STORAGE_HOST && d->shape.name && close + 1 < d->run->last)
         cw_replace(w, close + 1, d->run->last - 1, "");
     adapt_tokens(w, d, d->run->first, d->shape.body - 1);
@@ -277,7 +260,7 @@ static void adapt_class(cw_writer *w, const cw_declaration *d)
 // For nvcc, but not in C++, a `const float` is a constant from which others can be made.
 static void make_constexpr(cw_writer *w, const cw_declaration *d)
 {
-    if (d->shape.is_constexpr || has_token(d->run->first, d->run->last, CW_TOKEN_EXTERN))
+    if (d->shape.is_constexpr || cw_has_token(d->run->first, d->run->last, CW_TOKEN_EXTERN))
         return;
     for (const cw_token *token = d->shape.specifiers; token < d->run->last; token = cw_past(token)) {
         if (token->kind == CW_TOKEN_CONST) {
@@ -292,7 +275,7 @@ static void adapt_variable(cw_writer *w, const cw_declaration *d)
 {
     const cw_variable *variable = declared_variable(d);
     bool is_hosts = variable && variable->storage == CW_STORAGE_READ_ONLY && !d->shape.is_device &&
-                    !has_token(d->shape.specifiers, d->run->last, CW_TOKEN_CONSTANT);
+                    !cw_has_token(d->shape.specifiers, d->run->last, CW_TOKEN_CONSTANT);
     const cw_entity *parent = variable ? variable->entity.parent : NULL;
     bool is_member = parent && parent->kind == CW_ENTITY_RECORD;
     if (is_hosts && cw_is_floating(variable->entity.type) && variable->entity.declarations.count == 1)

@@ -81,9 +81,11 @@ static bool is_present(const namespaces *n, const cw_token *name)
 static bool keeps_using(const namespaces *n, const cw_syntax *run)
 {
     const cw_token *name = run->last - 1, *qualifier = name - 2;
-    if (name->kind != CW_TOKEN_NAME || qualifier->kind != CW_TOKEN_NAME)
+    if (name->kind != CW_TOKEN_NAME ||
+        (qualifier->kind != CW_TOKEN_NAME && qualifier->kind != CW_TOKEN_USING))
         return true;
-    return cw_reached_named(n->w, name->name).count && cw_map_get(&n->present, qualifier->name);
+    return cw_reached_named(n->w, name->name).count &&
+           (qualifier->kind == CW_TOKEN_USING || cw_map_get(&n->present, qualifier->name));
 }
 
 static bool keeps(namespaces *n, cw_syntax *run, const cw_shape *shape, bool is_reached)

@@ -78,14 +78,15 @@ static void adapt_index(uses *u, const cw_node *node)
     if (!is_whole && cw_map_get(&u->plain, node))
         return;
     cw_map_put(w->arena, &u->adapted, variable, u);
+    const cw_token *first = variable - (cw_kind_before(variable) == CW_TOKEN_SCOPE);
     if (!is_whole) {
-        cw_insert_before(w, variable, "unsigned(");
+        cw_insert_before(w, first, "unsigned(");
         cw_insert_after(w, variable + 2, ")");
         return;
     }
     const char *type = node->index == CW_THREAD_IDX || node->index == CW_BLOCK_IDX ? "uint3" : "dim3";
     const char *name = variable->name->text;
-    cw_insert_before(w, variable, cw_format(w->arena, "%s{", type));
+    cw_insert_before(w, first, cw_format(w->arena, "%s{", type));
     cw_insert_after(w, variable, cw_format(w->arena, ".x, %s.y, %s.z}", name, name));
     demand_class(w, type);
 }
@@ -114,6 +115,8 @@ static bool adapt_node(void *state, cw_node *node)
         return true;
     if (node->kind == CW_NODE_THREAD_INDEX)
         adapt_index(u, node);
+    if (node->kind == CW_NODE_DECLARE && node->variable->is_unconstructed)
+        cw_map_put(u->w->arena, &u->w->unconstructed, node->variable->entity.at, node);
     for (int i = 0; i < 2 && converts_operands(node); i++) {
         cw_node *operand = node->children[i];
         while (operand && operand->kind == CW_NODE_CAST && operand->is_implicit)

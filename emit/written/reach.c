@@ -19,6 +19,9 @@ typedef struct reacher {
     cw_map followed;             // name -> cw_declaration_list: what it means in unchecked code
     cw_map wanted_members;       // names in unchecked code
     cw_map waiting_members;      // name -> cw_declaration_list: members that such code could still want
+    cw_name *nameless;           // stands there for the members that are called without a name
+    cw_map probed_members;       // names that a substitution may look for in a class
+    cw_map probeable_members;    // name -> cw_declaration_list: the user's members of that name
     cw_map user_words;           // filled when first needed
 } reacher;
 
@@ -35,15 +38,19 @@ void cw_demand(cw_writer *w, cw_declaration *d)
         cw_map_put(w->arena, &w->opened, outer, outer);
 }
 
+static bool is_generic(const cw_declaration *d)
+{
+    while (d && !d->shape.is_template)
+        d = d->holder;
+    return d;
+}
+
 // Another instance may need what the checked ones did not. A checked plain function has no such parts.
 static bool can_be_loose(const cw_declaration *d)
 {
-    bool is_generic = false;
-    for (const cw_declaration *outer = d; outer; outer = outer->holder)
-        is_generic |= outer->shape.is_template;
     if (d->shape.kind == CW_SHAPE_FUNCTION && d->shape.body)
-        return is_generic || !d->shape.body->syntax || !d->shape.body->syntax->is_checked;
-    return is_generic || !d->run->is_understood || d->run->is_unchecked;
+        return is_generic(d) || !d->shape.body->syntax || !d->shape.body->syntax->is_checked;
+    return is_generic(d) || !d->run->is_understood || d->run->is_unchecked;
 }
 
 static void reach(reacher *r, cw_declaration *from, cw_declaration *d, bool is_loose)
@@ -111,14 +118,26 @@ static void want_members(reacher *r, cw_name *name)
             reach(r, NULL, member, true);
 }
 
+// A member that nothing calls can still hide another, or make a substitution succeed.
+static void probe_members(reacher *r, const cw_name *name)
+{
+    if (cw_map_get(&r->probed_members, name))
+        return;
+    cw_map_put(r->w->arena, &r->probed_members, name, r);
+    const cw_declaration_list *members = cw_map_get(&r->probeable_members, name);
+    if (members)
+        CW_EACH (member, *members)
+            reach(r, NULL, member, false);
+}
+
 static bool follows_member_access(const cw_token *token)
 {
     return cw_kind_before(token) == CW_TOKEN_DOT || cw_kind_before(token) == CW_TOKEN_ARROW;
 }
 
-static bool is_overloadable(const cw_token *token)
+static bool is_qualified_or_member(const cw_token *token)
 {
-    return token->kind >= CW_TOKEN_PLUS && token->kind <= CW_TOKEN_DECREMENT;
+    return follows_member_access(token) || cw_kind_before(token) == CW_TOKEN_SCOPE;
 }
 
 static cw_name *operator_name(cw_writer *w, const cw_token *token)
@@ -137,10 +156,12 @@ static void follow_names(reacher *r, cw_declaration *by, const cw_token *first, 
         if (token == by->shape.name && token->kind == CW_TOKEN_NAME && by->is_library)
             continue;
         bool is_name = token->kind == CW_TOKEN_NAME;
-        if (!is_name && !is_overloadable(token))
+        if (!is_name && !cw_is_overloadable(token))
             continue;
         cw_name *name = is_name ? token->name : operator_name(r->w, token);
         want_members(r, name);
+        if (is_name && token < by->shape.head_end && is_qualified_or_member(token))
+            probe_members(r, name);
         if (is_name && token != first && follows_member_access(token))
             continue;
         cw_declaration_list found = meanings(r, name);
@@ -153,6 +174,8 @@ static void follow_names(reacher *r, cw_declaration *by, const cw_token *first, 
 static void follow_unchecked(reacher *r, cw_declaration *by, const cw_token *first, const cw_token *last)
 {
     r->w->has_unchecked_code |= !by->is_library;
+    if (!by->is_library)
+        want_members(r, r->nameless);
     follow_names(r, by, first, last);
 }
 
@@ -162,9 +185,12 @@ static void require_declared(reacher *r, cw_declaration *by, const cw_token *fir
         const cw_token *attribute_end = cw_crosswarp_attribute_end(token);
         if (attribute_end)
             token = attribute_end;
-        else if (token->kind == CW_TOKEN_NAME && token != by->shape.name &&
-                 (token == first || !follows_member_access(token)))
+        if (token->kind != CW_TOKEN_NAME || token == by->shape.name)
+            continue;
+        if (token == first || !follows_member_access(token))
             CW_PUSH(r->w->arena, r->to_declare, (mention){by, token});
+        if (is_qualified_or_member(token) || (by->holder && !by->is_library))
+            probe_members(r, token->name);
     }
 }
 
@@ -229,47 +255,22 @@ static void visit_head(reacher *r, cw_declaration *d)
     }
 }
 
-static bool is_constructor_or_destructor(const cw_declaration *member)
+// If not, it waits until it is.
+static bool is_probed(reacher *r, cw_declaration *member)
 {
-    return member->shape.kind == CW_SHAPE_FUNCTION && member->name == member->holder->name;
-}
-
-// These decide how a class is copied and destroyed, and so how it is passed, even if nothing calls them.
-static bool is_special(const cw_declaration *member)
-{
-    const cw_shape *shape = &member->shape;
-    if (shape->name[-1].kind == CW_TOKEN_TILDE)
-        return true;
-    bool is_assignment = shape->name->kind == CW_TOKEN_OPERATOR && shape->name[1].kind == CW_TOKEN_ASSIGN;
-    cw_parameter_shape parameter = {0};
-    if (shape->is_template || (!is_assignment && !is_constructor_or_destructor(member)) ||
-        !cw_next_parameter(shape->parameters, &parameter))
+    if (member->is_library || !member->name || member->name == member->holder->name ||
+        !member->run->is_understood || member->shape.is_virtual)
         return false;
-    const cw_token *type = parameter.first + (parameter.first->kind == CW_TOKEN_CONST);
-    return type->name == member->holder->name && type[1].kind != CW_TOKEN_LESS &&
-           parameter.end == shape->parameters->partner;
+    cw_add_to_index(r->w, &r->probeable_members, member->name, member);
+    return cw_map_get(&r->probed_members, member->name);
 }
 
-static bool is_always_kept(const cw_declaration *member)
+static void await_name(reacher *r, cw_declaration *member, const cw_name *name)
 {
-    const cw_shape *shape = &member->shape;
-    if (shape->kind == CW_SHAPE_FUNCTION) {
-        if (!member->is_library && cw_is_host_function(shape))
-            return false;
-        bool grants_access = shape->is_friend && !shape->body;
-        return member->run->is_understood && (shape->is_generated || grants_access || is_special(member));
-    }
-    if (member->run->is_unchecked || shape->is_friend || cw_declares(member, CW_ENTITY_FIELD))
-        return true;
-    return member->run->is_understood && !shape->is_static;
-}
-
-// Unchecked code constructs, converts, calls and subscripts objects without naming the member that does it.
-static bool is_called_without_name(const cw_declaration *member)
-{
-    const cw_token *name = member->shape.name;
-    return is_constructor_or_destructor(member) ||
-           (name->kind == CW_TOKEN_OPERATOR && !is_overloadable(name + 1));
+    if (name && cw_map_get(&r->wanted_members, name))
+        reach(r, member->holder, member, true);
+    else if (name)
+        cw_add_to_index(r->w, &r->waiting_members, name, member);
 }
 
 static void visit_members(reacher *r, cw_declaration *d)
@@ -280,17 +281,16 @@ static void visit_members(reacher *r, cw_declaration *d)
             continue;
         cw_declaration *member = cw_declaration_of(w, child);
         bool is_function = member->shape.kind == CW_SHAPE_FUNCTION;
-        if (is_function && !member->is_library && cw_is_host_function(&member->shape))
+        if (cw_is_always_kept(member) || is_probed(r, member))
+            reach(r, d, member, false);
+        if (cw_is_hosts_member(member))
             continue;
         if ((d->is_loose && !is_function) || member->shape.is_virtual)
             reach(r, d, member, true);
-        else if (is_always_kept(member))
-            reach(r, d, member, false);
-        cw_name *name = is_function && is_called_without_name(member) ? d->name : member->name;
-        if (name && cw_map_get(&r->wanted_members, name))
-            reach(r, d, member, true);
-        else if (name)
-            cw_add_to_index(w, &r->waiting_members, name, member);
+        bool is_nameless = is_function && cw_is_called_without_name(member);
+        await_name(r, member, is_nameless ? d->name : member->name);
+        if (is_nameless) // an alias or `auto` may hide the class's name too
+            await_name(r, member, r->nameless);
     }
 }
 
@@ -301,8 +301,8 @@ static void visit_redeclarations(reacher *r, cw_declaration *d)
         return;
     CW_EACH (run, d->run->entities.items[0]->declarations) {
         cw_declaration *other = cw_declaration_of(r->w, run);
-        if (other->shape.is_specialization == d->shape.is_specialization &&
-            (other->is_library || !cw_is_host_function(&other->shape) || !other->holder))
+        if (other->shape.is_specialization == d->shape.is_specialization && !cw_is_hosts_member(d) &&
+            !cw_is_hosts_member(other))
             reach(r, d, other, d->is_loose);
     }
 }
@@ -321,9 +321,8 @@ static void visit(reacher *r, cw_declaration *d)
     if (d->vendor_name)
         return;
     visit_redeclarations(r, d);
-    const cw_declaration_list *unread = d->is_loose && d->shape.is_template && d->name
-                                            ? cw_map_get(&w->unread_specializations, d->name)
-                                            : NULL;
+    const cw_declaration_list *unread =
+        d->is_loose && is_generic(d) && d->name ? cw_map_get(&w->unread_specializations, d->name) : NULL;
     if (unread)
         CW_EACH (specialization, *unread)
             reach(r, d, specialization, true);
@@ -343,7 +342,7 @@ static void visit(reacher *r, cw_declaration *d)
 
 void cw_reach(cw_writer *w)
 {
-    reacher r = {.w = w};
+    reacher r = {.w = w, .nameless = cw_intern_string(w->unit, "operator()")};
     cw_find_unread_specializations(w, w->program->syntax);
     CW_EACH (demanded, w->reached)
         CW_PUSH(w->arena, r.to_visit, demanded);

@@ -17,6 +17,19 @@ const cw_token *cw_past(const cw_token *token)
     return (opens_group(token) ? token->partner : token) + 1;
 }
 
+bool cw_has_token(const cw_token *first, const cw_token *last, cw_token_kind kind)
+{
+    for (const cw_token *token = first; token <= last; token = cw_past(token))
+        if (token->kind == kind)
+            return true;
+    return false;
+}
+
+bool cw_is_overloadable(const cw_token *token)
+{
+    return token->kind >= CW_TOKEN_PLUS && token->kind <= CW_TOKEN_DECREMENT;
+}
+
 static bool cannot_be_in_angles(const cw_token *token)
 {
     switch (token->kind) {
@@ -269,6 +282,11 @@ bool cw_is_host_function(const cw_shape *shape)
 {
     return shape->kind == CW_SHAPE_FUNCTION && !shape->is_device && !shape->is_constexpr &&
            !shape->is_generated && !shape->has_crosswarp_attribute;
+}
+
+bool cw_is_destructor(const cw_shape *shape)
+{
+    return shape->kind == CW_SHAPE_FUNCTION && cw_kind_before(shape->name) == CW_TOKEN_TILDE;
 }
 
 static bool can_end_type(const cw_token *token)

@@ -194,7 +194,9 @@ static bool clashes_with_vendor(cw_writer *w, const cw_entity *entity)
         return is_global(entity) &&
                ((entity->hides_builtin && is_cuda_builtin(w, name)) || clashes_with_cccl(w, entity));
     bool is_member = entity->parent && entity->parent->kind == CW_ENTITY_RECORD;
-    if (agrees_with_hip(entity) || is_member || (!is_global(entity) && !w->has_directives))
+    // HIP's min and max are templates for any type, and so compete with functions in every namespace.
+    bool is_extreme = !strcmp(name->text, "min") || !strcmp(name->text, "max");
+    if (agrees_with_hip(entity) || is_member || (!is_global(entity) && !w->has_directives && !is_extreme))
         return false;
     for (int i = 0; i < CW_COUNT(hip_prefixes); i++)
         if (begins_with(name, hip_prefixes[i]))
@@ -284,6 +286,23 @@ static void rename_helper_members(cw_writer *w, const cw_declaration *d)
             give_prefix(w, token->name);
 }
 
+static void keep_function_name(cw_writer *w, const cw_declaration *d)
+{
+    CW_EACH_SURVIVING (w, token, d->run->first, d->run->last)
+        if (cw_is_spelled(token, "__func__") || cw_is_spelled(token, "__FUNCTION__"))
+            cw_replace_verbatim(w, token, cw_format(w->arena, "\"%s\"", d->name->text));
+}
+
+// The library's cuda::std is only a part of libcu++'s.
+static void keep_vendors_std(cw_writer *w, const cw_declaration *d)
+{
+    CW_EACH_SURVIVING (w, token, d->run->first, d->run->last)
+        if (d->run->last - token >= 4 && cw_is_spelled(token, "cuda") && token[1].kind == CW_TOKEN_SCOPE &&
+            cw_is_spelled(token + 2, "std") && token[4].kind == CW_TOKEN_NAME &&
+            !cw_library_find(w->unit, "std::", token[4].name).count)
+            cw_replace_verbatim(w, token + 2, "std");
+}
+
 void cw_choose_spellings(cw_writer *w)
 {
     note_user_names(w);
@@ -294,7 +313,7 @@ void cw_choose_spellings(cw_writer *w)
         if (w->is_hip && function->body && !function->entity.is_builtin)
             cw_walk(w->unit, function->body, rename_converting_calls, w);
     CW_EACH (d, w->reached)
-        if (!d->is_library && !d->holder)
+        if (!d->is_library && (!d->holder || d->shape.is_friend))
             rename_user_declaration(w, d);
     CW_EACH (d, w->reached)
         if (!d->holder && d->vendor_name && d->name)
@@ -302,6 +321,12 @@ void cw_choose_spellings(cw_writer *w)
     CW_EACH (d, w->reached)
         if (d->is_library && !d->holder && !d->vendor_name)
             rename_helper_members(w, d);
+    CW_EACH (d, w->reached) {
+        if (!d->is_library && d->shape.kind == CW_SHAPE_FUNCTION && d->name && is_renamed(w, d->name))
+            keep_function_name(w, d);
+        if (!d->is_library && !d->holder && w->includes_cccl)
+            keep_vendors_std(w, d);
+    }
 }
 
 const char *cw_spelling(const cw_writer *w, const cw_name *name, bool in_library)

@@ -36,6 +36,12 @@ void cw_replace(cw_writer *w, const cw_token *first, const cw_token *last, const
     edit->last = last;
 }
 
+void cw_replace_verbatim(cw_writer *w, const cw_token *token, const char *text)
+{
+    cw_replace(w, token, token, text);
+    edit_at(w, token)->is_verbatim = true;
+}
+
 void cw_remove_lines(cw_writer *w, const cw_token *first, const cw_token *last)
 {
     *edit_at(w, first) =
@@ -177,7 +183,8 @@ static void write_space_before(cw_writer *w, cursor *c, const cw_token *token, b
 static const cw_token *write_piece(cw_writer *w, cursor *c, const cw_token *token, const cw_edit *edit)
 {
     if (edit && edit->last) {
-        cw_write(w->output, cw_respell(w, edit->replacement, !token->order));
+        cw_write(w->output,
+                 edit->is_verbatim ? edit->replacement : cw_respell(w, edit->replacement, !token->order));
         c->skips_rest_of_line = edit->takes_its_lines;
         c->skips_leading = !edit->takes_its_lines && !*edit->replacement && token->leading_length;
         return edit->last;

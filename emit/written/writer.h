@@ -36,6 +36,7 @@ typedef struct cw_edit {
     const char *before, *after;
     const char *replacement; // for the tokens up to `last`
     const cw_token *last;
+    bool is_verbatim;     // names in the replacement keep their spelling
     bool takes_its_lines; // a removed declaration or statement goes with its comments
 } cw_edit;
 
@@ -62,7 +63,8 @@ typedef struct cw_writer {
 
     unsigned missing_builtins; // a bit for each row of the table in extensions.c
     bool has_designators, has_int128, has_generic_lambdas, uses_graphs;
-    bool may_allocate; // with new or delete, which a virtual destructor also calls
+    bool may_allocate;    // with new or delete, which a virtual destructor also calls
+    cw_map unconstructed; // the name tokens of shared variables whose constructor does not run
     CW_LIST(cw_include) includes;
     bool includes_cccl; // some header of the toolkit's that brings libcu++ along
 
@@ -92,13 +94,25 @@ void cw_reach(cw_writer *w);
 void cw_keep_directives(cw_writer *w);
 void cw_adapt_declarations(cw_writer *w);
 void cw_adapt_warp_size(cw_writer *w);
+void cw_choose_includes(cw_writer *w);
 void cw_choose_spellings(cw_writer *w);
 void cw_choose_macros(cw_writer *w);
+void cw_print_includes(cw_writer *w);
 void cw_print_library(cw_writer *w);
 void cw_print_macros(cw_writer *w);
 
 // reach.c: adds a declaration that no use shows. Before cw_reach, what it relies on follows.
 void cw_demand(cw_writer *w, cw_declaration *d);
+
+// members.c
+bool cw_is_hosts_member(const cw_declaration *member);
+bool cw_is_always_kept(const cw_declaration *member);
+bool cw_is_called_without_name(const cw_declaration *member);
+void cw_remove_unreached_members(cw_writer *w, const cw_declaration *d);
+
+// shared.c
+void cw_align_dynamic_shared(cw_writer *w, const cw_token *shared);
+void cw_skip_shared_constructors(cw_writer *w, const cw_syntax *statement);
 
 // tuples.c
 void cw_print_library_tuple_traits(cw_writer *w);
@@ -121,6 +135,7 @@ const cw_expansion *cw_kept_macro_at(const cw_writer *w, const cw_token *token, 
 void cw_insert_before(cw_writer *w, const cw_token *token, const char *text);
 void cw_insert_after(cw_writer *w, const cw_token *token, const char *text);
 void cw_replace(cw_writer *w, const cw_token *first, const cw_token *last, const char *text);
+void cw_replace_verbatim(cw_writer *w, const cw_token *token, const char *text);
 void cw_remove_lines(cw_writer *w, const cw_token *first, const cw_token *last);
 const cw_token *cw_surviving(const cw_writer *w,
                              const cw_token *token); // it, or the next that no edit removes

@@ -3,8 +3,6 @@
 #include "emit/converge/converge.h"
 #include "emit/written/writer.h"
 
-#include <string.h>
-
 static void choose_build_options(cw_writer *w)
 {
     cw_output *output = w->output;
@@ -33,44 +31,6 @@ static void choose_build_options(cw_writer *w)
         cw_add_build_option(output, "-fgpu-flush-denormals-to-zero");
         cw_add_build_option(output, "-fno-hip-fp32-correctly-rounded-divide-sqrt");
     }
-}
-
-static void add_include(cw_writer *w, cw_name *header, const cw_token *at)
-{
-    static const char *const plain[] = {"<cuda_fp16.h>", "<cuda_bf16.h>", "<cuComplex.h>",
-                                        "<driver_types.h>"};
-    CW_EACH (include, w->includes)
-        if (include.header == header)
-            return;
-    CW_PUSH(w->arena, w->includes, (cw_include){header, at});
-    bool is_plain = w->is_hip;
-    for (int i = 0; i < CW_COUNT(plain); i++)
-        is_plain |= !strcmp(header->text, plain[i]);
-    w->includes_cccl |= !is_plain;
-}
-
-static void choose_includes(cw_writer *w)
-{
-    CW_EACH (d, w->reached)
-        if (!w->is_hip && d->vendor_name && d->run->cuda_header)
-            add_include(w, cw_intern_string(w->unit, d->run->cuda_header), NULL);
-    if (w->uses_graphs)
-        add_include(w, cw_intern_string(w->unit, "<cuda_device_runtime_api.h>"), NULL);
-    CW_EACH (header, w->unit->vendor_headers)
-        if (w->has_unchecked_code)
-            add_include(w, cw_intern(w->unit, header->text, (size_t)header->length), header);
-}
-
-static void print_includes(cw_writer *w)
-{
-    if (w->is_hip)
-        cw_write(w->output, "#ifndef __HIPCC_RTC__\n#include <hip/hip_runtime.h>\n#endif\n");
-    CW_EACH (include, w->includes) {
-        if (include.at)
-            cw_mark_line(w->output, include.at);
-        cw_writef(w->output, "#include %s\n", include.header->text);
-    }
-    cw_blank_line(w->output);
 }
 
 static void print_declaration(cw_writer *w, const cw_declaration *d)
@@ -215,11 +175,11 @@ void cw_emit_written(cw_output *output, cw_program *program)
     cw_keep_directives(w);
     cw_adapt_declarations(w);
     cw_adapt_warp_size(w);
-    choose_includes(w);
+    cw_choose_includes(w);
     cw_choose_spellings(w);
     cw_choose_macros(w);
 
-    print_includes(w);
+    cw_print_includes(w);
     cw_print_missing_builtins(w);
     cw_print_library(w);
     cw_print_macros(w);

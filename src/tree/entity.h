@@ -89,7 +89,8 @@ struct cw_variable {
     int alignment; // requested; 0: the type's own
     bool is_parameter;
     bool is_constexpr;
-    bool is_synthetic; // not in the source; its name is a suggestion
+    bool is_unconstructed; // it is shared, so its class's constructor and destructor do not run
+    bool is_synthetic;     // not in the source; its name is a suggestion
     // For DEVICE, CONSTANT and READ_ONLY storage, and for constexpr variables: the initial value, folded to
     // INTEGER, FLOAT, STRING, ZERO and LIST nodes, and for pointers ADDRESS, FUNCTION and arithmetic on them.
     // NULL: zeros. For a const automatic scalar: its value, if that is constant.
@@ -141,6 +142,7 @@ struct cw_record {
     int alignment;
     bool is_union, is_complete, is_empty, is_lambda, is_packed;
     bool is_polymorphic;        // it has virtual functions, and a hidden pointer at offset 0
+    bool has_raw_objects;       // some shared or device variable holds one that no constructor has built
     bool is_trivially_copyable; // if not, its objects must be built in place and never moved bitwise
     cw_function *destructor;    // NULL if trivial; checked once code creates an object
     struct cw_record_check *check;

@@ -73,6 +73,8 @@ def _adapt(text):
                 changed |= {i: "for", i + 1: "(; ", close: "; sim::latch())"}
         elif word == "for" and close and words[i:close].count(";") >= 2:
             changed[close] = "sim::latch())" if words[close - 1] == ";" else ", sim::latch())"
+        elif words[i:i + 3] == ["constexpr", "auto", "&"] and words[i + 5].startswith("cw_raw_"):
+            changed[i] = "thread_local"  # as shared memory is here, so its address is no constant
         elif word == "extern":
             end = words.index(";", i)
             if "__shared__" in words[max(i - 1, 0):end] and "{" not in words[i:end]:

@@ -112,6 +112,51 @@ def test_kernel_names_as_the_vendors_tools_spell_them(work, compiler):
     assert all(part in binary for part in (b"4eachIXadL_Z5clear", b"4eachIXadL_ZN5steps5twice", b"_Z3allPi"))
 
 
+def test_an_unroll_count_that_works_out_as_zero(work, compiler):
+    source = """
+        template <int N> __device__ void clear(int *r) {
+        #pragma unroll N / 4
+            for (int i = 0; i < N; i++) r[i] = 0;
+        }
+        __global__ void test(int *r) { clear<2>(r); clear<8>(r + 2); }"""
+    work.compile(source, compiler)
+
+
+def test_headers_that_pass_through_keep_their_names_and_macros(work):
+    source = """
+        #include <cub/cub.cuh>
+        #include <cuda/atomic>
+        #include <cuda_fp8.h>
+        #if CUB_VERSION < 200800 || CCCL_MAJOR_VERSION < 3 || !defined(__CUDA_FP8_TYPES_EXIST__)
+        #error nvcc does not come here
+        #endif
+        template <class T> struct Bits { static __device__ int of() { return tex1D<int>(0, 0) + T::missing; } };
+        template <> __device__ int Bits<__nv_fp8_e4m3>::of() { return 8; }
+        __global__ void test(int *r) {
+            cuda::atomic_ref<int, cuda::thread_scope_device> total(r[0]);
+            total.fetch_add(cuda::std::min(r[1], Bits<__nv_fp8_e4m3>::of()), cuda::std::memory_order_relaxed);
+        }"""
+    work.compile(source, "cuda:sm_90")
+
+
+def test_cubs_other_classes_pass_through_without_its_host_half(work):
+    source = """
+        #include <cub/cub.cuh>
+        #include <cub/device/device_scan.cuh>
+        __global__ void test(int *r) {
+            using Sort = cub::BlockRadixSort<int, 128, 2>;
+            using Sum = cub::BlockReduce<int, 128>;
+            __shared__ union { Sort::TempStorage sort; Sum::TempStorage sum; } room;
+            int items[2];
+            cub::LoadDirectBlocked(threadIdx.x, r, items);
+            items[1] = cub::ThreadLoad<cub::LOAD_CG>(r);
+            Sort(room.sort).Sort(items);
+            __syncthreads();
+            r[threadIdx.x] = Sum(room.sum).Sum(items[0]);
+        }"""
+    work.compile(source, "cuda:sm_90")
+
+
 def test_code_that_passes_through_keeps_prototypes_and_specialisations(work):
     source = """
         #include <cuda/barrier>

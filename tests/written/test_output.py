@@ -248,3 +248,116 @@ def test_output_compiles_with_nvcc(work):
                            work.folder / "output.o"], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert b"_Z4testIfE" in (work.folder / "output.o").read_bytes()
+
+
+def test_host_members_keep_their_effect_on_a_class(work, machine):
+    source = """
+        #include <type_traits>
+        struct Image { int w, h; virtual ~Image() { printf("gone"); } };
+        struct Shape { int sides; virtual void draw() const; };
+        struct Assigned { int a; char b; Assigned &operator=(const Assigned &other); };
+        Assigned &Assigned::operator=(const Assigned &other) { a = other.a; return *this; }
+        struct After : Assigned { char c; };
+        struct Settings { int depth; Settings() {} Settings(const Settings &s) : depth(1) {} ~Settings() {} };
+        __constant__ Settings settings;
+        __global__ void test(int *r) {
+            r[0] = sizeof(Image) * 100 + sizeof(Shape);
+            r[1] = sizeof(After) + settings.depth;
+            r[2] = std::is_trivially_copyable_v<Assigned> + std::is_trivially_copyable_v<Settings>;
+        }"""
+    assert values(work, source, machine, 3) == [1616, 8, 0]
+
+
+def test_members_that_nothing_calls_keep_their_effect_on_substitution(work, machine):
+    source = """
+        struct Base { __device__ int f(int) { return 1; } };
+        struct Hiding : Base { __device__ int f(int, int) { return 2; } };
+        struct Printable { void print() const { printf("host"); } };
+        template <class T> __device__ auto takes_one(T t, int) -> decltype(t.f(1)) { return t.f(1); }
+        template <class T> __device__ int takes_one(T, long) { return 5; }
+        template <class T, class = decltype(&T::print)> __device__ int prints(int) { return 1; }
+        template <class T> __device__ int prints(long) { return 0; }
+        struct Defaults {
+            static constexpr int FIRST = 3, UNUSED = 0;
+            static constexpr int STEP = 4;
+            static constexpr int START = 5;
+            int at = START;
+            __device__ Defaults(int at) : at(at) {}
+            __device__ int next(int step = STEP) { return at + step; }
+        };
+        __global__ void test(int *r) {
+            r[0] = takes_one(Base(), 0) * 10 + takes_one(Hiding(), 0);
+            r[1] = prints<Printable>(0) * 10 + prints<Base>(0);
+            r[2] = Defaults(1).next(1);
+        }"""
+    assert values(work, source, machine, 3) == [15, 10, 2]
+
+
+def test_packing_inside_a_class_or_a_function(work, machine):
+    source = """
+        struct Outer {
+        #pragma pack(push, 1)
+            struct Tight { char c; int i; };
+        #pragma pack(pop)
+            char c; int i;
+        };
+        __global__ void test(int *r) {
+        #pragma pack(push, 2)
+            struct Local { char c; int i; };
+            typedef struct { char c; double d; } Named;
+        #pragma pack(pop)
+            struct Plain { char c; int i; };
+            r[0] = sizeof(Outer::Tight), r[1] = sizeof(Outer), r[2] = sizeof(Local);
+            r[3] = sizeof(Named), r[4] = sizeof(Plain);
+        }"""
+    assert values(work, source, machine, 5) == [5, 8, 6, 10, 8]
+
+
+def test_a_users_min_and_max_are_found_through_their_arguments(work, machine):
+    source = """
+        namespace geometry {
+        struct Size { int v; };
+        struct Area : Size {};
+        __device__ bool operator<(Size a, Size b) { return a.v < b.v; }
+        __device__ Size min(Size a, Size b) { return {__func__[0]}; }
+        struct Depth {
+            int v;
+            friend __device__ Depth max(const Depth &a, const Depth &b) { return {a.v + b.v}; }
+            __device__ bool operator>(Depth other) const { return v > other.v; }
+        };
+        struct Deeper : Depth {};
+        }
+        __global__ void test(int *r) {
+            r[0] = min(geometry::Area{{1}}, geometry::Area{{2}}).v;
+            r[1] = max(geometry::Deeper{{3}}, geometry::Deeper{{4}}).v + max(10, 20);
+        }"""
+    assert values(work, source, machine, 2) == [ord("m"), 27]
+
+
+def test_a_shared_variable_is_not_constructed(work, machine):
+    source = """
+        struct Sum { int v = 100; __device__ Sum() { v++; } };
+        template <class T> __device__ int exchange(int t) {
+            static __shared__ __align__(16) T sums[4], total;
+            sums[t].v = t + 1;
+            auto store = [=] { total.v = sizeof sums; };
+            if (t == 0) store();
+            __syncthreads();
+            return sums[3 - t].v + total.v;
+        }
+        __global__ void test(int *r) { r[::threadIdx.x] = exchange<Sum>(::threadIdx.x); }"""
+    assert values(work, source, machine, 4, threads=4) == [20, 19, 18, 17]
+
+
+def test_what_is_never_used_may_name_what_is_left_out(work, machine):
+    source = """
+        void report(int);
+        namespace tools { using ::report; __device__ int one() { return 1; } }
+        __device__ int rarely(int v) { return v; }
+        __global__ void test(int *r) {
+            auto typed = [](auto v) -> int { return rarely(v); };
+            auto quiet = [](int v) noexcept { return rarely(v); };
+            auto index = ::threadIdx.x;
+            r[0] = tools::one() + index;
+        }"""
+    assert values(work, source, machine, 1) == [1]

@@ -119,7 +119,8 @@ struct cw_record_check {
     bool declares_constructor, declares_destructor, inherits_constructors;
     bool has_fixed_field; // const or a reference, so it cannot be assigned
     bool has_mutable_field;
-    bool has_unset_field; // default initialisation leaves some part without a value
+    bool constructs_nothing; // known once it has raw objects
+    bool has_unset_field;    // default initialisation leaves some part without a value
     cw_map packed_fields;
     cw_map friend_names; // of the functions that it declares as friends, without defining them
     cw_map trusted;      // its other friends, or their names

@@ -56,6 +56,44 @@ static bool is_shared(const cw_variable *variable)
     return variable->storage == CW_STORAGE_SHARED || variable->storage == CW_STORAGE_DYNAMIC_SHARED;
 }
 
+static bool does_nothing(const cw_function *special)
+{
+    if (!special || special->check->is_defaulted)
+        return true;
+    const cw_token *start = special->check->body ? special->check->site.token : NULL;
+    return start && start->kind == CW_TOKEN_LBRACE && start[1].kind == CW_TOKEN_RBRACE;
+}
+
+// Notes that objects of `type` exist without being constructed. Returns whether that loses nothing, which is
+// what CUDA calls having an empty constructor and destructor.
+static bool leave_raw(cw_checker *c, const cw_token *at, const cw_type *type)
+{
+    cw_record *record = cw_innermost_element(type)->record;
+    if (!record || record->has_raw_objects)
+        return !record || record->check->constructs_nothing;
+    cw_guard_stack(c->unit, at);
+    const struct cw_record_check *check = record->check;
+    const cw_function *constructor = check->specials[CW_DEFAULT_CONSTRUCTOR];
+    bool is_empty = !record->is_polymorphic && !check->has_field_defaults &&
+                    (constructor || !check->declares_constructor) && does_nothing(constructor) &&
+                    does_nothing(check->specials[CW_DESTRUCTOR]);
+    CW_EACH (field, record->fields)
+        is_empty &= leave_raw(c, at, field->entity.type);
+    record->has_raw_objects = true;
+    return record->check->constructs_nothing = is_empty;
+}
+
+// Such a variable starts as zeros, and its constructor may be the host's.
+static bool needs_no_constructor(cw_checker *c, const cw_variable *variable)
+{
+    const cw_type *type = variable->entity.type;
+    if (!(variable->check->says & (CW_SAYS_DEVICE | CW_SAYS_CONSTANT)) || has_initializer(c) ||
+        !cw_innermost_element(type)->record)
+        return false;
+    cw_require_complete(c, variable->entity.at, type);
+    return leave_raw(c, variable->entity.at, type);
+}
+
 // Reads the initialiser, if any, and settles the variable's type.
 static cw_node *read_value(cw_checker *c, cw_variable *variable, cw_node *given)
 {
@@ -67,10 +105,11 @@ static cw_node *read_value(cw_checker *c, cw_variable *variable, cw_node *given)
                     variable->entity.name->text);
         cw_require_complete(c, at,
                             variable->storage == CW_STORAGE_SHARED ? *type : cw_innermost_element(*type));
+        variable->is_unconstructed = variable->storage == CW_STORAGE_SHARED && !leave_raw(c, at, *type);
         return NULL;
     }
     if (!given)
-        return cw_read_initializer(c, at, type);
+        return needs_no_constructor(c, variable) ? NULL : cw_read_initializer(c, at, type);
     if (cw_has_auto(*type))
         *type = cw_deduce_auto(c, *type, given);
     return cw_copy_initialize(c, *type, given);

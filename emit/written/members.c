@@ -1,0 +1,125 @@
+// What a class needs of the members that nothing names, so that its layout and how it is copied stay the
+// same.
+#include "emit/written/writer.h"
+
+static bool is_constructor_or_destructor(const cw_declaration *member)
+{
+    return member->shape.kind == CW_SHAPE_FUNCTION && member->name == member->holder->name;
+}
+
+// These decide how a class is copied and destroyed, and so how it is passed, even if nothing calls them.
+static bool is_special(const cw_declaration *member)
+{
+    const cw_shape *shape = &member->shape;
+    if (cw_is_destructor(shape))
+        return true;
+    bool is_assignment = shape->name->kind == CW_TOKEN_OPERATOR && shape->name[1].kind == CW_TOKEN_ASSIGN;
+    cw_parameter_shape parameter = {0};
+    if (shape->is_template || (!is_assignment && !is_constructor_or_destructor(member)) ||
+        !cw_next_parameter(shape->parameters, &parameter))
+        return false;
+    const cw_token *type = parameter.first + (parameter.first->kind == CW_TOKEN_CONST);
+    return type->name == member->holder->name && type[1].kind != CW_TOKEN_LESS &&
+           parameter.end == shape->parameters->partner;
+}
+
+bool cw_is_hosts_member(const cw_declaration *member)
+{
+    return member->holder && !member->is_library && cw_is_host_function(&member->shape);
+}
+
+bool cw_is_always_kept(const cw_declaration *member)
+{
+    const cw_shape *shape = &member->shape;
+    if (shape->kind == CW_SHAPE_FUNCTION) {
+        if (cw_is_hosts_member(member))
+            return member->run->is_understood && is_special(member);
+        bool grants_access = shape->is_friend && !shape->body;
+        return member->run->is_understood && (shape->is_generated || grants_access || is_special(member));
+    }
+    if (member->run->is_unchecked || shape->is_friend || cw_declares(member, CW_ENTITY_FIELD))
+        return true;
+    return member->run->is_understood && !shape->is_static;
+}
+
+// Unchecked code constructs, converts, calls and subscripts objects without naming the member that does it.
+bool cw_is_called_without_name(const cw_declaration *member)
+{
+    const cw_token *name = member->shape.name;
+    return is_constructor_or_destructor(member) ||
+           (name->kind == CW_TOKEN_OPERATOR && !cw_is_overloadable(name + 1));
+}
+
+// Under the Itanium ABI, a derived class may use the tail padding of a base that has a constructor.
+static bool needs_a_constructor(const cw_declaration *d)
+{
+    CW_EACH (entity, d->run->entities) {
+        const cw_record *record = (const cw_record *)entity;
+        if (entity->kind == CW_ENTITY_RECORD && !record->is_empty && record->data_size < record->size)
+            return true;
+    }
+    return false;
+}
+
+// Their declarations need a default constructor, though it never runs.
+static bool has_raw_objects(const cw_declaration *d)
+{
+    CW_EACH (entity, d->run->entities)
+        if (entity->kind == CW_ENTITY_RECORD && ((const cw_record *)entity)->has_raw_objects)
+            return true;
+    return false;
+}
+
+static bool is_constructor(const cw_declaration *member)
+{
+    return is_constructor_or_destructor(member) && !cw_is_destructor(&member->shape);
+}
+
+typedef struct census {
+    int constructors, default_constructors, virtuals;
+} census;
+
+static void count_member(census *census, const cw_declaration *member)
+{
+    census->virtuals += member->shape.is_virtual;
+    if (!is_constructor(member))
+        return;
+    census->constructors++;
+    cw_parameter_shape first = {0};
+    census->default_constructors +=
+        !cw_next_parameter(member->shape.parameters, &first) || first.end_of_type != first.end;
+}
+
+static void add_stand_ins(cw_writer *w, const cw_declaration *d, census kept, census removed)
+{
+    const cw_token *close = d->shape.body->partner;
+    if (removed.constructors && !kept.constructors && needs_a_constructor(d))
+        cw_insert_before(w, close, cw_format(w->arena, "public: __device__ %s() {} ", d->name->text));
+    if (removed.default_constructors && kept.constructors && has_raw_objects(d))
+        cw_insert_before(w, close, cw_format(w->arena, "public: %s() = default; ", d->name->text));
+    if (removed.virtuals && !kept.virtuals)
+        cw_insert_before(w, close, "private: __device__ virtual void cw_keeps_layout() {} ");
+}
+
+void cw_remove_unreached_members(cw_writer *w, const cw_declaration *d)
+{
+    const cw_syntax *label = NULL; // an access label with nothing kept under it so far
+    census kept = {0}, removed = {0};
+    CW_EACH (child, d->shape.body->syntax->children) {
+        const cw_declaration *member = child->kind == CW_SYNTAX_RUN ? cw_declaration_of(w, child) : NULL;
+        if (member)
+            count_member(member->is_reached ? &kept : &removed, member);
+        if (child->kind == CW_SYNTAX_ACCESS) {
+            if (label)
+                cw_remove_lines(w, label->first, label->last);
+            label = child;
+        } else if (member && member->is_reached) {
+            label = NULL;
+        } else {
+            cw_remove_lines(w, child->first, child->last);
+        }
+    }
+    if (label)
+        cw_remove_lines(w, label->first, label->last);
+    add_stand_ins(w, d, kept, removed);
+}

@@ -1,0 +1,45 @@
+// Shared memory on HIP, whose compiler is stricter about its types than CUDA's and less generous in aligning
+// it.
+#include "emit/written/writer.h"
+
+// CUDA's dynamic shared memory suits any type, whatever it is declared as. HIP aligns it as declared.
+void cw_align_dynamic_shared(cw_writer *w, const cw_token *shared)
+{
+    const cw_token *first = shared, *last = shared;
+    while (cw_kind_before(first) == CW_TOKEN_VOLATILE || cw_kind_before(first) == CW_TOKEN_DEVICE ||
+           cw_kind_before(first) == CW_TOKEN_EXTERN)
+        first--;
+    while (last->kind != CW_TOKEN_SEMICOLON && last->kind != CW_TOKEN_END)
+        last = cw_past(last);
+    if (cw_has_token(first, last, CW_TOKEN_EXTERN) && !cw_has_token(first, last, CW_TOKEN_ALIGN))
+        cw_insert_after(w, shared, " __align__(16)");
+}
+
+static bool declares_unconstructed(const cw_writer *w, const cw_syntax *statement)
+{
+    for (const cw_token *token = statement->first; token < statement->last; token = cw_past(token))
+        if (cw_map_get(&w->unconstructed, token))
+            return true;
+    return false;
+}
+
+// nvcc skips the constructor of a shared variable, where clang stops. A union does not construct its member.
+// The old names become static references, which a lambda does not capture and so cannot copy.
+void cw_skip_shared_constructors(cw_writer *w, const cw_syntax *statement)
+{
+    if (!w->unconstructed.count || statement->kind != CW_SYNTAX_RUN || !declares_unconstructed(w, statement))
+        return;
+    for (const cw_token *token = statement->first; token < statement->last; token = cw_past(token))
+        if (token->kind == CW_TOKEN_SHARED || token->kind == CW_TOKEN_STATIC ||
+            token->kind == CW_TOKEN_DEVICE)
+            cw_replace(w, token, token, "");
+    cw_declared_names names = cw_find_declared_names(w->unit, statement);
+    const char *room = cw_format(w->arena, "cw_raw_%s", names.items[0]->text);
+    cw_insert_before(w, statement->first, cw_format(w->arena, "union %s_t { struct { ", room));
+    cw_text rest = {0};
+    cw_appendf(w->arena, &rest, "; } all; __device__ %s_t() {} __device__ ~%s_t() {} }; __shared__ %s_t %s;",
+               room, room, room, room);
+    CW_EACH (name, names)
+        cw_appendf(w->arena, &rest, " static constexpr auto &%s = %s.all.%s;", name->text, room, name->text);
+    cw_replace(w, statement->last, statement->last, rest.bytes);
+}
