@@ -220,6 +220,8 @@ static const cw_type *argument_type(cw_checker *c, const cw_marked_function *dec
     const cw_array_parameter *parameter = &declared->signature.parameters.items[index];
     if (parameter->element)
         return cw_referent(declared->function->parameters.items[index]->entity.type);
+    if (index >= elements.count)
+        CW_FAIL(c, parameter_token(declared, index), "the type of '%s' must be written out", parameter->name);
     const char *spelling = elements.items[index].element->spelling;
     if (parameter->ndim)
         spelling = cw_format(c->arena, "cw::%s%s, %d>",
