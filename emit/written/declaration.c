@@ -29,6 +29,8 @@ static const char *vendor_name(cw_writer *w, const cw_declaration *d)
         return own;
     if (cw_written_attribute(d->run, "intrinsic"))
         return own;
+    if (d->shape.kind == CW_SHAPE_USING) // what it names may be the vendor's, but not in this namespace
+        return NULL;
     if (d->shape.kind != CW_SHAPE_FUNCTION)
         return d->run->entities.count ? d->run->entities.items[0]->native : NULL;
     const cw_token *native = d->shape.body ? NULL : cw_written_attribute(d->run, "native");

@@ -20,6 +20,8 @@ static const struct {
     {"__is_same", "template <class A, class B> constexpr bool __cw_same = false;\n"
                   "template <class T> constexpr bool __cw_same<T, T> = true;\n"
                   "#define __is_same(...) __cw_same<__VA_ARGS__>"},
+    // NVRTC cannot name a managed variable for us, and the runtime reaches it by copies anyway.
+    {"__managed__", "#undef __managed__\n#define __managed__ __device__"},
     {"__typeof__", "template <class T> struct __cw_referent { using type = T; };\n"
                    "template <class T> struct __cw_referent<T &> { using type = T; };\n"
                    "#define __typeof__(...) typename __cw_referent<decltype(__VA_ARGS__)>::type"},
@@ -71,6 +73,29 @@ static void adapt_compound_literal(cw_writer *w, const cw_token *open)
     cw_replace(w, close, close, "");
 }
 
+static bool has_jump(const cw_token *open)
+{
+    for (const cw_token *token = open; token < open->partner; token++)
+        if (token->kind == CW_TOKEN_RETURN || token->kind == CW_TOKEN_GOTO || token->kind == CW_TOKEN_BREAK ||
+            token->kind == CW_TOKEN_CONTINUE)
+            return true;
+    return false;
+}
+
+// ({ int x = f(); x * x; }) -> ([&] { int x = f(); return x * x; }())
+static void adapt_statement_expression(cw_writer *w, const cw_token *open)
+{
+    const cw_token *brace = open + 1;
+    if (brace->kind != CW_TOKEN_LBRACE || !brace->syntax || brace->partner[-1].kind != CW_TOKEN_SEMICOLON ||
+        has_jump(brace))
+        return;
+    const cw_syntax *last = brace->syntax->children.items[brace->syntax->children.count - 1];
+    cw_insert_before(w, brace, "[&] ");
+    if (last->kind == CW_SYNTAX_RUN)
+        cw_insert_before(w, last->first, "return ");
+    cw_insert_after(w, brace->partner, "()");
+}
+
 static bool is_execution_space(const cw_token *token)
 {
     return token->kind == CW_TOKEN_DEVICE || token->kind == CW_TOKEN_HOST;
@@ -100,7 +125,9 @@ void cw_adapt_extension(cw_writer *w, const cw_token *token)
     case CW_TOKEN_LPAREN:
         w->has_generic_lambdas |= opens_generic_lambda(token);
         adapt_compound_literal(w, token);
+        adapt_statement_expression(w, token);
         break;
+    case CW_TOKEN_MANAGED: note_builtin(w, "__managed__"); break;
     case CW_TOKEN_REGISTER: cw_replace(w, token, token, ""); break;
     case CW_TOKEN_DOT:
         w->has_designators |= token[-1].kind == CW_TOKEN_LBRACE || token[-1].kind == CW_TOKEN_COMMA;

@@ -112,6 +112,26 @@ def test_kernel_names_as_the_vendors_tools_spell_them(work, compiler):
     assert all(part in binary for part in (b"4eachIXadL_Z5clear", b"4eachIXadL_ZN5steps5twice", b"_Z3allPi"))
 
 
+@pytest.mark.parametrize("source, expected", [
+    ("__global__ void test(int *r) { r[0] = std::abs(r[1] - 2.5f) * 2; }", 5),
+    ("__global__ void test(int *r) { using std::abs; r[0] = abs(r[1] - 7); }", 7),
+    ("__managed__ int a = 3;\nnamespace n { __device__ __managed__ int b = 4; }\n"
+     "__global__ void test(int *r) { r[0] = a + n::b; }", 7),
+    ("#define MAX(a, b) ({ __typeof__(a) x = (a); __typeof__(b) y = (b); x > y ? x : y; })\n"
+     "__global__ void test(int *r) { int n = 1; ({ if (n) n++; }); r[0] = MAX(n++, 1); r[0] += 10 * n; }", 32),
+    ("__global__ void test(int *r) { using Room = std::aligned_storage<5, 4>::type;"
+     "r[0] = sizeof(Room) * 10 + alignof(Room); }", 84),
+])
+def test_a_feature_that_nothing_else_brings_along(work, compiler, source, expected):
+    work.compile(source, compiler)
+    assert simulator.run(source, compiler, 1, 1, {"r": np.zeros(2, "i4")})["r"][0] == expected
+
+
+def test_thrusts_algorithms_are_refused_by_name(work):
+    source = "#include <thrust/sort.h>\n__global__ void test(int *r) { thrust::sort(thrust::seq, r, r + 4); }"
+    assert work.refusal(source, "cuda") == [(2, "'thrust::sort' (Thrust) has no translation for cuda")]
+
+
 def test_an_unroll_count_that_works_out_as_zero(work, compiler):
     source = """
         template <int N> __device__ void clear(int *r) {

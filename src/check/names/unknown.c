@@ -135,6 +135,9 @@ static const char *suggest(cw_checker *c, const cw_named *named)
 static void refuse_if_vendors(cw_checker *c, const cw_named *named, const char *spelling)
 {
     const cw_entity *home = named->qualifier ? named->qualifier->entity : NULL;
+    if (home && starts_with(spelling, "thrust::")) // NVRTC cannot read Thrust's headers either
+        CW_FAIL(c, named->at, "'%s' (Thrust) has no translation for %s", spelling,
+                c->unit->profile.target->name);
     if (home && home->is_builtin && !starts_with(spelling, "std::") && !starts_with(spelling, "cw::") &&
         (home->kind == CW_ENTITY_NAMESPACE || (home->parent && home->parent->is_builtin)))
         cw_fail_vendor_only(c, named->at, cw_format(c->arena, "'%s'", spelling), false);

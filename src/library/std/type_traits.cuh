@@ -189,6 +189,14 @@ template <class... Tests> constexpr bool disjunction_v = disjunction<Tests...>::
 template <class T> struct alignment_of : integral_constant<size_t, alignof(T)> {};
 template <class T> constexpr size_t alignment_of_v = alignof(T);
 
+template <size_t Size, size_t Alignment = 16> struct aligned_storage {
+    struct type {
+        alignas(Alignment) unsigned char bytes[Size];
+    };
+};
+template <size_t Size, size_t Alignment = 16>
+using aligned_storage_t = typename aligned_storage<Size, Alignment>::type;
+
 template <class T> struct rank : integral_constant<size_t, 0> {};
 template <class T> struct rank<T[]> : integral_constant<size_t, rank<T>::value + 1> {};
 template <class T, size_t N> struct rank<T[N]> : rank<T[]> {};
