@@ -5,8 +5,8 @@
 
 static void add_include(cw_writer *w, cw_name *header, const cw_token *at)
 {
-    static const char *const plain[] = {"<cuda_fp16.h>", "<cuda_bf16.h>", "<cuComplex.h>",
-                                        "<driver_types.h>"};
+    static const char *const plain[] = {"<cuda_fp16.h>", "<cuda_bf16.h>", "<cuComplex.h>", "<driver_types.h>",
+                                        "<cuda_device_runtime_api.h>"};
     CW_EACH (include, w->includes)
         if (include.header == header)
             return;

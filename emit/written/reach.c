@@ -307,6 +307,22 @@ static void visit_redeclarations(reacher *r, cw_declaration *d)
     }
 }
 
+// The checker reads it only when checked code needs the value.
+static bool has_unread_initializer(const cw_declaration *d)
+{
+    if (!cw_declares(d, CW_ENTITY_VARIABLE) || d->shape.kind != CW_SHAPE_OTHER ||
+        (!cw_has_token(d->run->first, d->run->last, CW_TOKEN_ASSIGN) &&
+         !cw_has_token(d->run->first, d->run->last, CW_TOKEN_LBRACE)))
+        return false;
+    CW_EACH (entity, d->run->entities) {
+        const cw_variable *variable = (const cw_variable *)entity;
+        if (entity->kind == CW_ENTITY_VARIABLE && variable->storage != CW_STORAGE_HOST &&
+            !variable->written_value)
+            return true;
+    }
+    return false;
+}
+
 static void visit(reacher *r, cw_declaration *d)
 {
     cw_writer *w = r->w;
@@ -330,7 +346,7 @@ static void visit(reacher *r, cw_declaration *d)
     bool is_class = d->shape.kind == CW_SHAPE_CLASS;
     if (d->run->is_unchecked)
         follow_unchecked(r, d, d->run->first, is_class ? d->shape.body : d->run->last);
-    else if (d->is_loose)
+    else if (d->is_loose || has_unread_initializer(d))
         follow_names(r, d, d->run->first, is_class ? d->shape.body : d->run->last);
     else
         visit_head(r, d);

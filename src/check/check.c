@@ -3,6 +3,7 @@
 #include "src/check/reach.h"
 #include "src/preprocess/preprocess.h"
 
+#include <ctype.h>
 #include <string.h>
 
 static void add_kernel(cw_checker *c, cw_function *kernel, const char *requested_as)
@@ -67,10 +68,30 @@ static const cw_token *start_of_name(const cw_token *last, const cw_token *limit
     return last;
 }
 
+// nvcc puts static functions into a namespace, and libcu++ has one for its version.
+static bool is_vendors_inner_namespace(const cw_token *token)
+{
+    return token->kind == CW_TOKEN_NAME && token[1].kind == CW_TOKEN_SCOPE &&
+           (!strncmp(token->name->text, "_INTERNAL_", strlen("_INTERNAL_")) ||
+            (!strncmp(token->name->text, "__", 2) && isdigit((unsigned char)token->name->text[2])));
+}
+
+static void drop_inner_namespaces(cw_token *kept)
+{
+    for (const cw_token *token = kept; token->kind != CW_TOKEN_END; token++) {
+        if (is_vendors_inner_namespace(token))
+            token++;
+        else
+            *kept++ = *token;
+    }
+    kept->kind = CW_TOKEN_END;
+}
+
 // Profilers and c++filt spell a function as a template argument with its signature: &(void f<int>(int *)).
 static const cw_token *tokenize_request(cw_checker *c, const char *text)
 {
     cw_token *first = cw_tokenize(c->unit, "<kernel name>", text), *kept = first;
+    drop_inner_namespaces(first);
     cw_match_brackets(c->unit, first);
     for (const cw_token *token = first; token->kind != CW_TOKEN_END; token++) {
         *kept++ = *token;
@@ -99,7 +120,12 @@ static void read_request(cw_checker *c, void *argument)
             !cw_map_get(&c->global->symbols, first->name) && kernel->parent &&
             kernel->parent->kind == CW_ENTITY_NAMESPACE)
             c->site.scope = ((cw_namespace *)kernel->parent)->scope;
+    int vendor_type_uses = c->vendor_type_uses;
     cw_named named = cw_read_name(c, CW_SEEK_ANY);
+    // Choices made for a type that is not known cannot be trusted, so the vendor gets every candidate.
+    CW_EACH (entity, named.found)
+        CW_EACH (run, entity->declarations)
+            run->is_unchecked |= c->vendor_type_uses != vendor_type_uses;
     cw_function_list chosen = {0};
     if (cw_peek(c) == CW_TOKEN_LPAREN && named.found.count)
         CW_PUSH(c->arena, chosen, read_launch(c, &named));

@@ -69,7 +69,8 @@ struct cw_checker {
     cw_map scanned;        // by first token: how far a template is known not to depend on its parameters
     cw_map read_builtins;  // library RUNs that have been read
     cw_map vendor_types;   // by spelling: the classes that stand for types which only the vendor knows
-    cw_map reliances;      // by declaration
+    int vendor_type_uses;
+    cw_map reliances; // by declaration
     CW_LIST(struct cw_reliance *) reliance_list;
     cw_map reached;
     int checked_count; // of the program's functions

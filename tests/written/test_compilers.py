@@ -106,8 +106,11 @@ def test_kernel_names_as_the_vendors_tools_spell_them(work, compiler):
         namespace steps { template <class T> __device__ void twice(T *v) { *v *= 2; } }
         __device__ void clear(int *v) { *v = 0; }
         template <void (*Step)(int *)> __global__ void each(int *r) { Step(r); }
+        static __device__ void fill(int *v) { *v = 1; }
+        template <class Add> __global__ void sum(int *r) { *r = Add()(r[1], r[2]); }
         __global__ void all(int *r) { *r = 1; }"""
-    names = ["each<&(clear(int*))>", "each<&(void steps::twice<int>(int*))>", "all"]
+    names = ["each<&(clear(int*))>", "each<&(void steps::twice<int>(int*))>", "all",
+             "each<&(_INTERNAL_53a3ef99_9_kernel_cu_02ded3bd::fill(int*))>", "sum<cuda::std::__4::plus<int> >"]
     binary = work.compile(source, compiler, *[word for name in names for word in ("--kernel", name)])
     assert all(part in binary for part in (b"4eachIXadL_Z5clear", b"4eachIXadL_ZN5steps5twice", b"_Z3allPi"))
 
@@ -125,6 +128,34 @@ def test_kernel_names_as_the_vendors_tools_spell_them(work, compiler):
 def test_a_feature_that_nothing_else_brings_along(work, compiler, source, expected):
     work.compile(source, compiler)
     assert simulator.run(source, compiler, 1, 1, {"r": np.zeros(2, "i4")})["r"][0] == expected
+
+
+def test_a_kernels_template_argument_may_be_a_type_of_the_vendors(work):
+    source = """
+        #include <curand_kernel.h>
+        template <class S> __device__ int kind(S *) { return 1111; }
+        __device__ int kind(curandState *) { return 2222; }
+        template <class S> __global__ void test(S *states, int *r) {
+            r[0] = kind(states);
+            S state = states[threadIdx.x];
+            r[1] = curand(&state);
+        }"""
+    assert "2222" in work.emit(source, "cuda", "--kernel", "test<curandStateXORWOW>")
+    work.compile(source, "cuda:sm_90", "--kernel", "test<curandStateXORWOW>")
+    assert "cuRAND" in work.refusal(source, "hip", "--kernel", "test<curandStateXORWOW>")[0][1]
+
+
+def test_code_that_passes_through_keeps_what_its_constants_are_made_of(work):
+    source = """
+        constexpr float radius = 2, depth = 3;
+        constexpr float square(float v) { return v * v; }
+        constexpr float reach = square(radius + depth);
+        constexpr float unused = depth * 2, margin = radius / 2;
+        __device__ float weights[2] = {radius, margin};
+        __global__ void test(cudaTextureObject_t image, float *y) {
+            *y = tex1D<float>(image, reach) * weights[threadIdx.x];
+        }"""
+    work.compile(source, "cuda:sm_90")
 
 
 def test_thrusts_algorithms_are_refused_by_name(work):

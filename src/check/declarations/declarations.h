@@ -153,6 +153,7 @@ void cw_read_function_suffix(cw_checker *c, cw_declarator *declarator); // param
 const cw_type *cw_read_type(cw_checker *c);
 const cw_type *cw_read_conversion_type(cw_checker *c);
 const cw_type *cw_read_type_if_any(cw_checker *c); // NULL, and nothing read, if an expression stands here
+const cw_type *cw_read_vendor_type(cw_checker *c, cw_problem *problem); // which reading it has raised
 bool cw_starts_declaration(cw_checker *c);
 const cw_type *cw_reference_to(cw_checker *c, const cw_type *base, cw_type_kind kind);
 const cw_type *cw_decayed(cw_checker *c, const cw_type *type);

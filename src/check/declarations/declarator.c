@@ -200,7 +200,7 @@ static void read_parameter_type(cw_checker *c, void *result)
 
 // A type that only the vendor's compiler knows becomes an incomplete class, so that the function can be
 // called.
-static cw_specifiers read_vendor_type(cw_checker *c, cw_problem *problem)
+const cw_type *cw_read_vendor_type(cw_checker *c, cw_problem *problem)
 {
     const cw_token *token = c->site.token, *end = cw_measure_element(c).end;
     bool is_const = token->kind == CW_TOKEN_CONST;
@@ -222,8 +222,9 @@ static cw_specifiers read_vendor_type(cw_checker *c, cw_problem *problem)
     }
     if (c->site.run)
         c->site.run->is_unchecked = true;
+    c->vendor_type_uses++;
     cw_seek(c, token);
-    return (cw_specifiers){.type = cw_qualified(c->unit, record->entity.type, is_const ? CW_CONST : 0)};
+    return cw_qualified(c->unit, record->entity.type, is_const ? CW_CONST : 0);
 }
 
 static void read_parameter(cw_checker *c, void *argument)
@@ -235,7 +236,7 @@ static void read_parameter(cw_checker *c, void *argument)
     if (problem && (!problem->is_vendor_only || c->site.is_builtin))
         cw_throw(c->unit, problem);
     if (problem)
-        specifiers = read_vendor_type(c, problem);
+        specifiers = (cw_specifiers){.type = cw_read_vendor_type(c, problem)};
     cw_declarator declarator = cw_read_declarator(c, &specifiers, CW_MAYBE_NAMED);
     const cw_type *type = is_array(declarator.type) || declarator.type->kind == CW_TYPE_FUNCTION
                               ? cw_decayed(c, declarator.type)

@@ -157,11 +157,18 @@ static const cw_type *composite_type(cw_checker *c, cw_node *left, cw_node *righ
                                                                   : NULL;
 }
 
+static void require_sized_target(cw_checker *c, const cw_token *at, const cw_type *pointer)
+{
+    if (pointer->base->kind == CW_TYPE_FUNCTION)
+        CW_FAIL(c, at, "a function is no array, and a pointer to one cannot be moved");
+    cw_require_complete(c, at, pointer->base);
+}
+
 static cw_node *as_offset(cw_checker *c, const cw_token *at, const cw_node *pointer, cw_node *count)
 {
     // As in GNU C, void counts in bytes.
     if (pointer->type->base->kind != CW_TYPE_VOID)
-        cw_require_complete(c, at, pointer->type->base);
+        require_sized_target(c, at, pointer->type);
     return promote(c, count);
 }
 
@@ -173,7 +180,7 @@ static cw_node *pointer_operation(cw_checker *c, const cw_token *at, cw_token_ki
     cw_node *node = new_operation(c, CW_NODE_BINARY, at, op,
                                   cw_unqualified(c->unit, is_pointer(left) ? left->type : right->type));
     if (is_pointer(left) && cw_is_unscoped(right->type) && op == CW_TOKEN_LBRACKET) {
-        cw_require_complete(c, at, left->type->base);
+        require_sized_target(c, at, left->type);
         return with_operands(cw_new_node(c->unit, CW_NODE_INDEX, at, left->type->base), CW_LVALUE, left,
                              promote(c, right));
     }

@@ -52,8 +52,6 @@ static const struct {
     {"CUtexObject", "textures"},
     {"CUsurfObject", "surfaces"},
     {"__NV_", "NVIDIA's extensions"},
-    {"cudaGridDependency", "dependent launches"},
-    {"cudaTrigger", "dependent launches"},
 };
 
 static bool starts_with(const char *text, const char *prefix)

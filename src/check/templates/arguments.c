@@ -69,9 +69,26 @@ static cw_template_argument read_argument(cw_checker *c)
     return constant_argument(c, cw_read_conditional(c));
 }
 
+static void read_argument_into(cw_checker *c, void *argument)
+{
+    *(cw_template_argument *)argument = read_argument(c);
+}
+
+// A kernel's name may hold a type that only the vendor knows, such as a state of cuRAND.
+static cw_template_argument read_requested_argument(cw_checker *c)
+{
+    cw_template_argument argument;
+    cw_problem *problem = cw_attempt(c, read_argument_into, &argument);
+    if (problem && !problem->is_vendor_only)
+        cw_throw(c->unit, problem);
+    return problem ? (cw_template_argument){.kind = CW_ARGUMENT_TYPE, .type = cw_read_vendor_type(c, problem)}
+                   : argument;
+}
+
 static void add_argument(cw_checker *c, void *list)
 {
-    CW_PUSH(c->arena, *(cw_argument_list *)list, read_argument(c));
+    CW_PUSH(c->arena, *(cw_argument_list *)list,
+            c->site.sees_everything ? read_requested_argument(c) : read_argument(c));
 }
 
 cw_argument_list cw_read_template_arguments(cw_checker *c)

@@ -52,3 +52,9 @@ __device__ void __nanosleep(unsigned nanoseconds) {}
 
 __device__ void __builtin_assume(bool condition) {}
 __device__ void __builtin_unreachable() {}
+
+#pragma cw cuda_builtin <cuda_device_runtime_api.h>
+
+// Elsewhere no launch begins before the one ahead of it has ended.
+__device__ void cudaGridDependencySynchronize() {}
+__device__ void cudaTriggerProgrammaticLaunchCompletion() {}
