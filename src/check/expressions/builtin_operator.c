@@ -77,11 +77,18 @@ static cw_node *address_of(cw_checker *c, const cw_token *at, cw_node *place)
                          CW_PRVALUE, place, NULL);
 }
 
+static void require_sized_target(cw_checker *c, const cw_token *at, const cw_type *pointer)
+{
+    if (pointer->base->kind == CW_TYPE_FUNCTION)
+        CW_FAIL(c, at, "a function is no array, and a pointer to one cannot be moved");
+    cw_require_complete(c, at, pointer->base);
+}
+
 static cw_node *step(cw_checker *c, const cw_token *at, cw_token_kind op, cw_node *place, bool is_postfix)
 {
     require_modifiable(c, at, place);
     if (is_pointer(place))
-        cw_require_complete(c, at, place->type->base);
+        require_sized_target(c, at, place->type);
     else if (!cw_is_arithmetic(place->type) || place->type->kind == CW_TYPE_BOOL)
         fail_operands(c, at, op, place, NULL);
     cw_node *node = new_operation(c, CW_NODE_STEP, at, op,
@@ -155,13 +162,6 @@ static const cw_type *composite_type(cw_checker *c, cw_node *left, cw_node *righ
     return cw_classify(c, right, a, false).rank != CW_IMPOSSIBLE  ? a
            : cw_classify(c, left, b, false).rank != CW_IMPOSSIBLE ? b
                                                                   : NULL;
-}
-
-static void require_sized_target(cw_checker *c, const cw_token *at, const cw_type *pointer)
-{
-    if (pointer->base->kind == CW_TYPE_FUNCTION)
-        CW_FAIL(c, at, "a function is no array, and a pointer to one cannot be moved");
-    cw_require_complete(c, at, pointer->base);
 }
 
 static cw_node *as_offset(cw_checker *c, const cw_token *at, const cw_node *pointer, cw_node *count)
