@@ -330,7 +330,7 @@ static void add_flagged(predicator *p, const cw_node *owner, cw_variable *flag, 
 static cw_sequence *open_list(predicator *p, cw_sequence *list)
 {
     cw_sequence *outer = p->out;
-    *list = (cw_sequence){.plan = p->plan, .effects = &p->uniformity->effects};
+    *list = (cw_sequence){.plan = p->plan, .uniformity = p->uniformity};
     p->out = list;
     return outer;
 }

@@ -42,7 +42,7 @@ static bool outlives_run(const cw_sequence *sequence, const cw_variable *variabl
         return false;
     const cw_facts *last_use = cw_map_get(&sequence->plan->last_uses, variable);
     return (last_use && last_use->position >= sequence->position) ||
-           cw_is_addressed(sequence->effects, sequence->plan->function, variable);
+           cw_is_addressed(&sequence->uniformity->effects, sequence->plan->function, variable);
 }
 
 static void declare_ahead(cw_sequence *sequence, cw_node *declaration, cw_node_list *guarded)
@@ -58,6 +58,33 @@ static void declare_ahead(cw_sequence *sequence, cw_node *declaration, cw_node_l
     cw_sequence_add_ahead(sequence, declaration);
 }
 
+static bool find_loop(void *found, cw_node *node)
+{
+    bool calls_user =
+        node->kind == CW_NODE_CALL && node->function->body && !node->function->entity.is_builtin;
+    *(bool *)found |= cw_is_loop(node) || calls_user;
+    return !*(bool *)found;
+}
+
+// PoCL puts barriers of its own into loops that all threads run alike. Under a uniform flag, a jump could
+// skip those, and each would double the time of the build.
+static cw_node *new_test(cw_sequence *sequence, cw_node_list guarded)
+{
+    cw_unit *unit = sequence->plan->unit;
+    const cw_token *at = sequence->run.items[0]->at;
+    cw_node *flag = cw_new_use(unit, at, sequence->run_flag);
+    bool may_loop = false;
+    CW_EACH (statement, guarded)
+        if (sequence->plan->branching && !may_loop)
+            cw_walk(unit, statement, find_loop, &may_loop);
+    if (!may_loop)
+        return flag;
+    cw_function *is_thread =
+        cw_c_require(sequence->uniformity->module, at, "__cw_is_thread", (cw_type_list){0});
+    return cw_new_binary(unit, CW_TOKEN_AND, flag->type, flag,
+                         cw_c_new_call(unit, at, is_thread, (cw_node_list){0}));
+}
+
 void cw_sequence_end_run(cw_sequence *sequence)
 {
     if (sequence->run.count == 0)
@@ -70,7 +97,7 @@ void cw_sequence_end_run(cw_sequence *sequence)
         else
             CW_PUSH(&unit->arena, guarded, statement);
     }
-    cw_node *flag = cw_new_use(unit, sequence->run.items[0]->at, sequence->run_flag);
+    cw_node *flag = new_test(sequence, guarded);
     sequence->run = (cw_node_list){0};
     cw_node *only = guarded.count == 1 ? guarded.items[0] : NULL;
     if (only && only->kind == CW_NODE_IF && !only->otherwise)

@@ -5,7 +5,7 @@
 
 typedef struct cw_sequence {
     const cw_plan *plan;
-    cw_effects *effects;
+    cw_uniformity *uniformity;
     cw_node_list statements;
     cw_node_list run; // waits for its `if`
     cw_variable *run_flag;

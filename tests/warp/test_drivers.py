@@ -69,6 +69,20 @@ def test_straightened_code_has_no_jump_past_a_barrier(work):
     assert text.count("} while (looping);") == 2
 
 
+@pytest.mark.slow
+def test_many_plain_loops_between_straightened_barriers(work):
+    steps = "".join(f"for (int i = 0; i < n; i++) v += a[i] + {k}; s[t] = v; __syncthreads();"
+                    "v = s[63 - t]; __syncthreads();" for k in range(24))
+    source = f"""__global__ void test(const int *a, int *r, int n) {{
+        __shared__ int s[64];
+        int t = threadIdx.x, v = t;
+        if (n > 2) {{ {steps} }}
+        r[t] = v; }}"""
+    assert "cw_is_thread()" in work.emit(source, "opencl", "--without", "branched-barriers")
+    r = work.run(source, "opencl", "--grid", 1, "--block", 64, a="range:4", r="zeros:64", n=4)["r"]
+    assert r.tolist() == [t + 24 * 6 + 4 * sum(range(24)) for t in range(64)]
+
+
 def test_a_goto_that_cannot_be_straightened_is_left_alone(work):
     source = kernel("again: __syncthreads(); if (--n > 0) goto again;")
     assert work.emit(source, "opencl", "--without", "branched-barriers") == work.emit(source, "opencl")

@@ -42,6 +42,12 @@ int __syncthreads_or(int predicate);
     return __cw_any_in_block(__cw_active() && predicate);
 }
 
+// Always true, but a compiler has to think that threads may differ on it.
+[[cw::target("opencl", "cpu")]] bool __cw_is_thread()
+{
+    return threadIdx.x != ~0u;
+}
+
 void barrier()
 {
     __syncthreads();
