@@ -68,7 +68,6 @@ typedef CW_LIST(cw_marked_function *) cw_marked_list;
 
 // The array functions that `name`, such as "add" or "add<float>", stands for. The body is not read.
 cw_marked_list cw_find_marked(cw_checker *c, const char *name);
-cw_marked_function *cw_read_marked(cw_checker *c, cw_entity *entity);
 // The function that a call with these element types runs, or with none, that `declared` itself stands for.
 cw_marked_function *cw_settle_marked(cw_checker *c, const cw_marked_function *declared,
                                      cw_form_list elements);

@@ -145,7 +145,7 @@ static cw_marked_function *read_function(cw_checker *c, cw_function *function, c
     return marked;
 }
 
-cw_marked_function *cw_read_marked(cw_checker *c, cw_entity *entity)
+static cw_marked_function *read_marked(cw_checker *c, cw_entity *entity)
 {
     cw_function *function = function_of(entity);
     cw_array_kind kind;
@@ -197,7 +197,7 @@ cw_marked_list cw_find_marked(cw_checker *c, const char *name)
         return list;
     CW_EACH (entity, named.found) {
         refuse_if_unreadable(c, entity);
-        cw_marked_function *marked = cw_read_marked(c, entity);
+        cw_marked_function *marked = read_marked(c, entity);
         if (!marked || (named.has_arguments && !marked->signature.is_template))
             continue;
         cw_overloads only = {.named = named};

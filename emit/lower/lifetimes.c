@@ -62,7 +62,7 @@ void cw_begin_full(cw_body *body, cw_full_expression *full)
     body->full = full;
 }
 
-bool cw_full_has_cleanups(const cw_body *body)
+static bool full_has_cleanups(const cw_body *body)
 {
     return body->cleanups != body->full->cleanups;
 }
@@ -88,7 +88,7 @@ cw_node *cw_lower_full_value(cw_body *body, const cw_node *node)
     cw_full_expression full;
     cw_begin_full(body, &full);
     cw_node *value = cw_lower_value(body, node);
-    if (cw_full_has_cleanups(body))
+    if (full_has_cleanups(body))
         value = cw_save(body, value, value->type->kind == CW_TYPE_BOOL ? "condition" : "value");
     cw_end_full(body);
     return value;

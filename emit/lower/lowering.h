@@ -251,7 +251,6 @@ bool cw_has_destructor(const cw_type *type);
 void cw_push_cleanup(cw_body *body, cw_cleanup cleanup);
 void cw_emit_cleanups(cw_body *body, const cw_cleanup *from, const cw_cleanup *until);
 void cw_begin_full(cw_body *body, cw_full_expression *full);
-bool cw_full_has_cleanups(const cw_body *body);
 void cw_end_full(cw_body *body);
 cw_node *cw_lower_full_value(cw_body *body, const cw_node *node);
 void cw_lower_full_discarded(cw_body *body, const cw_node *node);

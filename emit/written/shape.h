@@ -44,10 +44,9 @@ typedef struct cw_parameter_shape {
 // Steps through the list that `open`, a `(` or `<`, begins. Start with a zeroed `parameter`.
 bool cw_next_parameter(const cw_token *open, cw_parameter_shape *parameter);
 
-cw_token_kind cw_kind_before(const cw_token *token);  // END before the first
-const cw_token *cw_past(const cw_token *token);       // the next token, or the next after a bracketed group
-const cw_token *cw_past_angles(const cw_token *open); // what follows the `>` that closes it
-bool cw_is_overloadable(const cw_token *token);       // an operator, other than () and []
+cw_token_kind cw_kind_before(const cw_token *token); // END before the first
+const cw_token *cw_past(const cw_token *token);      // the next token, or the next after a bracketed group
+bool cw_is_overloadable(const cw_token *token);      // an operator, other than () and []
 bool cw_has_token(const cw_token *first, const cw_token *last, cw_token_kind kind); // outside brackets
 
 // If `token` begins [[...]] with a cw:: attribute in it, the last `]`; otherwise NULL.

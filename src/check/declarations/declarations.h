@@ -176,10 +176,14 @@ cw_variable *cw_declare_outer_variable(cw_checker *c, const cw_declarator *decla
 cw_variable *cw_new_outer_variable(cw_checker *c, const cw_declarator *declarator); // not yet in any scope
 cw_node *cw_declare_local(cw_checker *c, const cw_declarator *declarator,
                           cw_node *initializer); // NULL: read it
+cw_symbol *cw_declare_local_name(cw_checker *c, cw_entity *entity);
+cw_node *cw_initialize_local(cw_checker *c, cw_variable *variable, cw_node *given);
+void cw_resolve_variable(cw_checker *c, cw_variable *variable); // reads its initialiser, or throws
+
+// binding.c
 void cw_read_structured_binding(cw_checker *c, const cw_specifiers *specifiers, cw_node *initializer,
                                 cw_node_list *statements);
 bool cw_starts_structured_binding(const cw_checker *c);
-void cw_resolve_variable(cw_checker *c, cw_variable *variable); // reads its initialiser, or throws
 
 // function.c
 // Whether cw::vectorize, cw::guvectorize or cw::stencil stands among the tokens. A NULL `last` is the end.

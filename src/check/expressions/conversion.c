@@ -160,7 +160,7 @@ static bool is_hidden(const cw_entity *inherited, cw_entity_list conversions)
     return false;
 }
 
-cw_entity_list cw_conversion_functions(cw_checker *c, const cw_type *type)
+static cw_entity_list conversion_functions(cw_checker *c, const cw_type *type)
 {
     cw_entity_list found = {0};
     if (!type || type->kind != CW_TYPE_RECORD || !cw_is_complete(c, type))
@@ -171,7 +171,7 @@ cw_entity_list cw_conversion_functions(cw_checker *c, const cw_type *type)
         CW_PUSH(c->arena, found, symbol->entity);
     cw_entity_list own = found;
     CW_EACH (base, check->bases) {
-        cw_entity_list inherited = cw_conversion_functions(c, base.record->entity.type);
+        cw_entity_list inherited = conversion_functions(c, base.record->entity.type);
         CW_EACH (function, inherited)
             if (!is_hidden(function, own))
                 CW_PUSH(c->arena, found, function);
@@ -183,7 +183,7 @@ cw_call cw_conversion_call(cw_checker *c, cw_node *from, const cw_type *to)
 {
     return (cw_call){.at = from->at,
                      .name = cw_operator_name(c, CW_TOKEN_OPERATOR),
-                     .candidates = cw_conversion_functions(c, from->type),
+                     .candidates = conversion_functions(c, from->type),
                      .object = from,
                      .destination = to,
                      .is_conversion = true,

@@ -139,7 +139,6 @@ cw_conversion cw_classify_object(cw_checker *c, cw_node *object, const cw_functi
 int cw_compare_conversions(const cw_conversion *a, const cw_conversion *b); // negative: a is better
 cw_function *cw_find_conversion(cw_checker *c, cw_node *from, const cw_type *to, bool allows_explicit,
                                 cw_call *call);
-cw_entity_list cw_conversion_functions(cw_checker *c, const cw_type *type);
 cw_node *cw_placeholder(cw_checker *c, const cw_token *at,
                         const cw_type *type); // as a function's result would be
 

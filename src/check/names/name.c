@@ -100,7 +100,7 @@ static void finish_part(cw_checker *c, cw_named *named, bool says_template)
     }
 }
 
-cw_scope *cw_scope_of_type(cw_checker *c, const cw_token *at, const cw_type *type)
+static cw_scope *scope_of_type(cw_checker *c, const cw_token *at, const cw_type *type)
 {
     if (type->kind == CW_TYPE_ENUM)
         return type->enumeration->scope;
@@ -118,7 +118,7 @@ static cw_named descend(cw_checker *c, const cw_named *part)
     if (part->is_dependent || (part->type && cw_is_dependent(part->type)))
         next.is_dependent = true;
     else if (part->type)
-        next.qualifier = cw_scope_of_type(c, part->at, part->type);
+        next.qualifier = scope_of_type(c, part->at, part->type);
     else if (part->found.count && part->found.items[0]->kind == CW_ENTITY_NAMESPACE)
         next.qualifier = ((cw_namespace *)part->found.items[0])->scope;
     else if (part->found.count)

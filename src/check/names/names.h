@@ -122,7 +122,6 @@ bool cw_starts_name(const cw_checker *c);
 cw_named cw_read_name(cw_checker *c, cw_sought sought);
 cw_named cw_read_member_name(cw_checker *c, cw_record *record);
 cw_named cw_read_declared_name(cw_checker *c); // looks up only a qualifier, or a name before `<`
-cw_scope *cw_scope_of_type(cw_checker *c, const cw_token *at, const cw_type *type);
 
 // permission.c: each throws if there is an applicant, and it may not use that.
 void cw_require_member_access(cw_checker *c, const cw_token *at, const cw_record *naming, cw_entity *member,

@@ -93,7 +93,7 @@ cw_extent cw_measure_element(cw_checker *c)
     }
 }
 
-int cw_pack_length(const cw_binding *pack)
+static int pack_length(const cw_binding *pack)
 {
     if (pack->is_variable_pack)
         return pack->argument.type ? -1 : pack->variables.count;
@@ -158,7 +158,7 @@ cw_entity_list cw_find_packs(cw_checker *c, const cw_token *first, const cw_toke
     collect_packs(c, first, end, true, &packs);
     *length = 0;
     CW_EACH (pack, packs) {
-        int own = cw_pack_length((cw_binding *)pack);
+        int own = pack_length((cw_binding *)pack);
         if (pack_index && own >= 0 && *length >= 0 && own != *length)
             CW_FAIL(c, first, "the packs '%s' and '%s' have different lengths, %d and %d",
                     packs.items[0]->name->text, pack->name->text, *length, own);

@@ -125,7 +125,6 @@ cw_entity_list cw_find_packs(cw_checker *c, const cw_token *first, const cw_toke
 cw_element_kind cw_read_element(cw_checker *c, void (*read)(cw_checker *, void *), void *argument);
 void cw_enter_pack_step(cw_checker *c, cw_entity_list packs, int index);
 int cw_pack_index(cw_checker *c, const cw_binding *pack);
-int cw_pack_length(const cw_binding *pack);
 
 // instantiate.c
 const cw_type *cw_instantiate_type(cw_checker *c, const cw_token *at, cw_entity *template,
