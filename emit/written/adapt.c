@@ -225,8 +225,9 @@ static void adapt_function(cw_writer *w, const cw_declaration *d)
     if (d->holder && cw_is_destructor(shape) && cw_is_host_function(shape) && !d->is_library) {
         // Device code never calls it, but a variable in device memory needs it empty.
         cw_replace(w, shape->parameters->partner + 1, d->run->last, "{}");
-    } else if (shape->body && !cw_prints_body(d)) {
-        bool is_out_of_class = shape->name[-1].kind == CW_TOKEN_SCOPE && !shape->is_specialization;
+    } else if (shape->body && !cw_prints_body(d) && !cw_keeps_empty_body(d)) {
+        bool is_out_of_class = shape->name[cw_is_destructor(shape) ? -2 : -1].kind == CW_TOKEN_SCOPE &&
+                               !shape->is_specialization;
         if (is_out_of_class)
             cw_remove_lines(w, d->run->first, d->run->last);
         else

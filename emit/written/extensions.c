@@ -73,11 +73,12 @@ static void adapt_compound_literal(cw_writer *w, const cw_token *open)
     cw_replace(w, close, close, "");
 }
 
-static bool has_jump(const cw_token *open)
+static bool needs_its_function(const cw_token *open)
 {
     for (const cw_token *token = open; token < open->partner; token++)
         if (token->kind == CW_TOKEN_RETURN || token->kind == CW_TOKEN_GOTO || token->kind == CW_TOKEN_BREAK ||
-            token->kind == CW_TOKEN_CONTINUE)
+            token->kind == CW_TOKEN_CONTINUE || cw_is_spelled(token, "__func__") ||
+            cw_is_spelled(token, "__FUNCTION__") || cw_is_spelled(token, "__PRETTY_FUNCTION__"))
             return true;
     return false;
 }
@@ -87,11 +88,11 @@ static void adapt_statement_expression(cw_writer *w, const cw_token *open)
 {
     const cw_token *brace = open + 1;
     if (brace->kind != CW_TOKEN_LBRACE || !brace->syntax || brace->partner[-1].kind != CW_TOKEN_SEMICOLON ||
-        has_jump(brace))
+        needs_its_function(brace))
         return;
     const cw_syntax *last = brace->syntax->children.items[brace->syntax->children.count - 1];
     cw_insert_before(w, brace, "[&] ");
-    if (last->kind == CW_SYNTAX_RUN)
+    if (last->kind == CW_SYNTAX_RUN && last->first->kind != CW_TOKEN_ASM)
         cw_insert_before(w, last->first, "return ");
     cw_insert_after(w, brace->partner, "()");
 }

@@ -28,10 +28,33 @@ bool cw_is_hosts_member(const cw_declaration *member)
     return member->holder && !member->is_library && cw_is_host_function(&member->shape);
 }
 
+// Their declarations need a default constructor, though it never runs.
+static bool has_raw_objects(const cw_declaration *d)
+{
+    CW_EACH (entity, d->run->entities)
+        if (entity->kind == CW_ENTITY_RECORD && ((const cw_record *)entity)->has_raw_objects)
+            return true;
+    return false;
+}
+
+// A variable in device memory needs a constructor and a destructor that the compiler can see are empty.
+bool cw_keeps_empty_body(const cw_declaration *d)
+{
+    const cw_shape *shape = &d->shape;
+    if (shape->kind != CW_SHAPE_FUNCTION || shape->body != shape->head_end ||
+        shape->body[1].kind != CW_TOKEN_RBRACE)
+        return false;
+    return cw_is_destructor(shape) ||
+           (d->holder && is_constructor_or_destructor(d) && has_raw_objects(d->holder) &&
+            !cw_next_parameter(shape->parameters, &(cw_parameter_shape){0}));
+}
+
 bool cw_is_always_kept(const cw_declaration *member)
 {
     const cw_shape *shape = &member->shape;
     if (shape->kind == CW_SHAPE_FUNCTION) {
+        if (member->run->is_understood && cw_keeps_empty_body(member))
+            return true;
         if (cw_is_hosts_member(member))
             return member->run->is_understood && is_special(member);
         bool grants_access = shape->is_friend && !shape->body;
@@ -58,15 +81,6 @@ static bool needs_a_constructor(const cw_declaration *d)
         if (entity->kind == CW_ENTITY_RECORD && !record->is_empty && record->data_size < record->size)
             return true;
     }
-    return false;
-}
-
-// Their declarations need a default constructor, though it never runs.
-static bool has_raw_objects(const cw_declaration *d)
-{
-    CW_EACH (entity, d->run->entities)
-        if (entity->kind == CW_ENTITY_RECORD && ((const cw_record *)entity)->has_raw_objects)
-            return true;
     return false;
 }
 

@@ -19,7 +19,7 @@ typedef struct reacher {
     cw_map followed;             // name -> cw_declaration_list: what it means in unchecked code
     cw_map wanted_members;       // names in unchecked code
     cw_map waiting_members;      // name -> cw_declaration_list: members that such code could still want
-    cw_name *nameless;           // stands there for the members that are called without a name
+    cw_map has_unchecked_parts;  // declarations
     cw_map probed_members;       // names that a substitution may look for in a class
     cw_map probeable_members;    // name -> cw_declaration_list: the user's members of that name
     cw_map user_words;           // filled when first needed
@@ -50,7 +50,9 @@ static bool can_be_loose(const cw_declaration *d)
 {
     if (d->shape.kind == CW_SHAPE_FUNCTION && d->shape.body)
         return is_generic(d) || !d->shape.body->syntax || !d->shape.body->syntax->is_checked;
-    return is_generic(d) || !d->run->is_understood || d->run->is_unchecked;
+    bool is_users_alias =
+        !d->is_library && cw_declares(d, CW_ENTITY_ALIAS) && d->shape.kind == CW_SHAPE_OTHER;
+    return is_generic(d) || is_users_alias || !d->run->is_understood || d->run->is_unchecked;
 }
 
 static void reach(reacher *r, cw_declaration *from, cw_declaration *d, bool is_loose)
@@ -171,11 +173,24 @@ static void follow_names(reacher *r, cw_declaration *by, const cw_token *first, 
     }
 }
 
+// An alias or `auto` in the checked part of a function may hide the name of a class from the unchecked part.
+static void want_members_of_used_classes(reacher *r, cw_declaration *by)
+{
+    if (cw_map_get(&r->has_unchecked_parts, by))
+        return;
+    cw_map_put(r->w->arena, &r->has_unchecked_parts, by, by);
+    CW_EACH (run, by->run->uses) {
+        const cw_declaration *used = cw_declaration_of(r->w, run);
+        if (used->shape.kind == CW_SHAPE_CLASS && used->name)
+            want_members(r, used->name);
+    }
+}
+
 static void follow_unchecked(reacher *r, cw_declaration *by, const cw_token *first, const cw_token *last)
 {
     r->w->has_unchecked_code |= !by->is_library;
     if (!by->is_library)
-        want_members(r, r->nameless);
+        want_members_of_used_classes(r, by);
     follow_names(r, by, first, last);
 }
 
@@ -287,10 +302,7 @@ static void visit_members(reacher *r, cw_declaration *d)
             continue;
         if ((d->is_loose && !is_function) || member->shape.is_virtual)
             reach(r, d, member, true);
-        bool is_nameless = is_function && cw_is_called_without_name(member);
-        await_name(r, member, is_nameless ? d->name : member->name);
-        if (is_nameless) // an alias or `auto` may hide the class's name too
-            await_name(r, member, r->nameless);
+        await_name(r, member, is_function && cw_is_called_without_name(member) ? d->name : member->name);
     }
 }
 
@@ -358,7 +370,7 @@ static void visit(reacher *r, cw_declaration *d)
 
 void cw_reach(cw_writer *w)
 {
-    reacher r = {.w = w, .nameless = cw_intern_string(w->unit, "operator()")};
+    reacher r = {.w = w};
     cw_find_unread_specializations(w, w->program->syntax);
     CW_EACH (demanded, w->reached)
         CW_PUSH(w->arena, r.to_visit, demanded);

@@ -106,6 +106,7 @@ void cw_demand(cw_writer *w, cw_declaration *d);
 
 // members.c
 bool cw_is_hosts_member(const cw_declaration *member);
+bool cw_keeps_empty_body(const cw_declaration *d);
 bool cw_is_always_kept(const cw_declaration *member);
 bool cw_is_called_without_name(const cw_declaration *member);
 void cw_remove_unreached_members(cw_writer *w, const cw_declaration *d);

@@ -158,6 +158,18 @@ def test_code_that_passes_through_keeps_what_its_constants_are_made_of(work):
     work.compile(source, "cuda:sm_90")
 
 
+def test_code_that_passes_through_keeps_only_the_constructors_that_it_may_call(work):
+    source = """
+        #include <curand_kernel.h>
+        struct Logged { float x; __device__ Logged(float x) : x(x) {}
+                        __host__ __device__ Logged(int) { fprintf(stderr, "host"); } };
+        struct Scaled { float x; __device__ explicit Scaled(float x) : x(2 * x) {} };
+        typedef Scaled Sample;
+        __device__ float noise() { curandState state = {}; return Sample(curand_uniform(&state)).x; }
+        __global__ void test(float *y) { y[1] = Logged(y[0]).x + noise(); }"""
+    work.compile(source, "cuda:sm_90")
+
+
 def test_thrusts_algorithms_are_refused_by_name(work):
     source = "#include <thrust/sort.h>\n__global__ void test(int *r) { thrust::sort(thrust::seq, r, r + 4); }"
     assert work.refusal(source, "cuda") == [(2, "'thrust::sort' (Thrust) has no translation for cuda")]

@@ -343,10 +343,32 @@ def test_a_shared_variable_is_not_constructed(work, machine):
             auto store = [=] { total.v = sizeof sums; };
             if (t == 0) store();
             __syncthreads();
-            return sums[3 - t].v + total.v;
+            decltype(total) copy = total;
+            copy.v = 0;
+            return sums[3 - t].v + total.v + copy.v;
         }
         __global__ void test(int *r) { r[::threadIdx.x] = exchange<Sum>(::threadIdx.x); }"""
     assert values(work, source, machine, 4, threads=4) == [20, 19, 18, 17]
+
+
+def test_device_variables_keep_their_empty_constructors_and_destructors(work, machine):
+    source = """
+        template <class T> struct Cell { T v; __device__ Cell() {} __device__ ~Cell() {} };
+        struct Outside { int v; __device__ ~Outside(); };
+        __device__ Outside::~Outside() {}
+        struct Word { int v; __host__ __device__ Word() {} __device__ Word(int v) : v(v) {} };
+        struct Either { union { Word word; float f; };
+                        __device__ Either() {} __device__ Either(float f) : f(f) {} };
+        __device__ Cell<int> cell;
+        __device__ Outside outside;
+        __constant__ Either either;
+        __device__ const Word zero;
+        __global__ void test(int *r) {
+            Word local;
+            local.v = Either(2).f + Word(3).v;
+            r[0] = cell.v + outside.v + either.word.v + zero.v + local.v;
+        }"""
+    assert values(work, source, machine, 1) == [5]
 
 
 def test_what_is_never_used_may_name_what_is_left_out(work, machine):
