@@ -109,6 +109,9 @@ CHECKER = {
                                + kernel("T40 t = 0;"), "more than 10000 parameters"),
     "large_array": (lambda: kernel("int a[1 << 20][1 << 20];"), "larger than 64 GiB"),
     "nested_pointers": (lambda: kernel("int " + "*" * 100_000 + "p;"), "nested more than 1024 deep"),
+    "misspelt_names_in_an_endless_template": (
+        lambda: "template <int N> __device__ void f() { f<N + 1>();" + " misspelt_name;" * 40 + "}\n"
+        + kernel("f<0>();"), "unknown name 'misspelt_name'"),
     "many_errors": (lambda: kernel("absent;\n" * 100_000), "too many errors"),
 }
 

@@ -1,6 +1,7 @@
 // Names that mean nothing here: misspelt, known only to a vendor's compiler, or declared by host code.
 #include <string.h>
 
+#include "src/base/limits.h"
 #include "src/base/spelling.h"
 #include "src/check/declarations/declarations.h"
 #include "src/library/library.h"
@@ -110,7 +111,10 @@ static void consider(suggestion *s, const char *name)
 // Scopes cannot list their names, so this tries those written nearby, then the library's.
 static const char *suggest(cw_checker *c, const cw_named *named)
 {
-    enum { NEARBY = 2000 };
+    // Each instance of a template repeats its errors, and only the first few are ever shown.
+    enum { NEARBY = 2000, MOST_SEARCHES = 4 * CW_MAX_ERRORS };
+    if (++c->suggestions > MOST_SEARCHES)
+        return NULL;
     suggestion s = {named->name->text, NULL, (named->name->length + 1) / 3 + 1};
     for (const cw_token *token = named->at; token->order > 1 && named->at - token < NEARBY; token--) {
         cw_name *name = token[-1].name;
