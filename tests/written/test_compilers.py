@@ -110,7 +110,8 @@ def test_kernel_names_as_the_vendors_tools_spell_them(work, compiler):
         template <class Add> __global__ void sum(int *r) { *r = Add()(r[1], r[2]); }
         __global__ void all(int *r) { *r = 1; }"""
     names = ["each<&(clear(int*))>", "each<&(void steps::twice<int>(int*))>", "all",
-             "each<&(_INTERNAL_53a3ef99_9_kernel_cu_02ded3bd::fill(int*))>", "sum<cuda::std::__4::plus<int> >"]
+             "each<&(_INTERNAL_53a3ef99_9_kernel_cu_02ded3bd::fill(int*))>",
+             "sum<cuda::std::__4::plus<int> >"]
     binary = work.compile(source, compiler, *[word for name in names for word in ("--kernel", name)])
     assert all(part in binary for part in (b"4eachIXadL_Z5clear", b"4eachIXadL_ZN5steps5twice", b"_Z3allPi"))
 
@@ -121,7 +122,8 @@ def test_kernel_names_as_the_vendors_tools_spell_them(work, compiler):
     ("__managed__ int a = 3;\nnamespace n { __device__ __managed__ int b = 4; }\n"
      "__global__ void test(int *r) { r[0] = a + n::b; }", 7),
     ("#define MAX(a, b) ({ __typeof__(a) x = (a); __typeof__(b) y = (b); x > y ? x : y; })\n"
-     "__global__ void test(int *r) { int n = 1; ({ if (n) n++; }); r[0] = MAX(n++, 1); r[0] += 10 * n; }", 32),
+     "__global__ void test(int *r) { int n = 1; ({ if (n) n++; });"
+     "r[0] = MAX(n++, 1); r[0] += 10 * n; }", 32),
     ("__global__ void test(int *r) { using Room = std::aligned_storage<5, 4>::type;"
      "r[0] = sizeof(Room) * 10 + alignof(Room); }", 84),
 ])
@@ -193,7 +195,9 @@ def test_headers_that_pass_through_keep_their_names_and_macros(work):
         #if CUB_VERSION < 200800 || CCCL_MAJOR_VERSION < 3 || !defined(__CUDA_FP8_TYPES_EXIST__)
         #error nvcc does not come here
         #endif
-        template <class T> struct Bits { static __device__ int of() { return tex1D<int>(0, 0) + T::missing; } };
+        template <class T> struct Bits {
+            static __device__ int of() { return tex1D<int>(0, 0) + T::missing; }
+        };
         template <> __device__ int Bits<__nv_fp8_e4m3>::of() { return 8; }
         __global__ void test(int *r) {
             cuda::atomic_ref<int, cuda::thread_scope_device> total(r[0]);
