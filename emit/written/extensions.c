@@ -77,8 +77,7 @@ static bool needs_its_function(const cw_token *open)
 {
     for (const cw_token *token = open; token < open->partner; token++)
         if (token->kind == CW_TOKEN_RETURN || token->kind == CW_TOKEN_GOTO || token->kind == CW_TOKEN_BREAK ||
-            token->kind == CW_TOKEN_CONTINUE || cw_is_spelled(token, "__func__") ||
-            cw_is_spelled(token, "__FUNCTION__") || cw_is_spelled(token, "__PRETTY_FUNCTION__"))
+            token->kind == CW_TOKEN_CONTINUE || cw_names_its_function(token))
             return true;
     return false;
 }

@@ -106,3 +106,9 @@ bool cw_is_spelled(const cw_token *token, const char *text)
 {
     return strlen(text) == (size_t)token->length && memcmp(token->text, text, (size_t)token->length) == 0;
 }
+
+bool cw_names_its_function(const cw_token *token)
+{
+    return cw_is_spelled(token, "__func__") || cw_is_spelled(token, "__FUNCTION__") ||
+           cw_is_spelled(token, "__PRETTY_FUNCTION__");
+}

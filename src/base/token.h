@@ -108,3 +108,4 @@ typedef struct cw_token {
 
 const char *cw_token_kind_text(cw_token_kind kind); // "+=", "while", "a name"
 bool cw_is_spelled(const cw_token *token, const char *text);
+bool cw_names_its_function(const cw_token *token); // __func__ and its kin

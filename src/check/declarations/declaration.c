@@ -112,20 +112,6 @@ static void read_using(cw_checker *c)
     cw_expect(c, CW_TOKEN_SEMICOLON);
 }
 
-// `::` names what was declared before. A typedef never does, and in a class only a friend function does.
-static void check_qualifier(cw_checker *c, const cw_scope *scope, const cw_declarator *declarator)
-{
-    const cw_named *named = &declarator->named;
-    unsigned says = declarator->specifiers.says;
-    bool is_member = scope->kind == CW_SCOPE_CLASS;
-    if (!named->qualifier || (is_member && named->qualifier->entity == scope->entity))
-        return;
-    if (says & CW_SAYS_TYPEDEF)
-        CW_FAIL(c, named->at, "a typedef cannot be declared with '::'");
-    if (is_member && !((says & CW_SAYS_FRIEND) && declarator->type->kind == CW_TYPE_FUNCTION))
-        CW_FAIL(c, named->at, "a member cannot be declared with the '::' of another scope");
-}
-
 // Returns false after a function definition, which ends the declaration.
 static bool read_one_declarator(cw_checker *c, const cw_specifiers *specifiers, cw_node_list *statements)
 {
@@ -135,7 +121,6 @@ static bool read_one_declarator(cw_checker *c, const cw_specifiers *specifiers, 
         c, specifiers, is_member && specifiers->type && cw_peek(c) == CW_TOKEN_COLON ? CW_UNNAMED : CW_NAMED);
     if (!specifiers->type && declarator.type->kind != CW_TYPE_FUNCTION)
         CW_FAIL(c, declarator.named.at, "'%s' is declared without a type", declarator.named.name->text);
-    check_qualifier(c, scope, &declarator);
     if (specifiers->says & CW_SAYS_TYPEDEF)
         declare_alias(c, &declarator.named, declarator.type, &declarator.specifiers);
     else if (declarator.type->kind == CW_TYPE_FUNCTION)

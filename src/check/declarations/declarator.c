@@ -460,12 +460,26 @@ static void read_declarator(cw_checker *c, cw_declarator *declarator, cw_naming 
         declarator->type = declarator->named.conversion ? declarator->named.conversion : CW_TYPE(VOID);
     if (declarator->named.is_dependent)
         return;
-    if (declarator->named.qualifier && (naming != CW_NAMED || c->site.scope->kind == CW_SCOPE_BLOCK))
-        CW_FAIL(c, declarator->named.at, "a local name or a parameter cannot be declared with '::'");
     if (declarator->named.qualifier)
         cw_enter_qualifier(c, declarator->named.qualifier);
     cw_read_attributes(c, &declarator->specifiers);
     read_suffixes(c, declarator, naming);
+}
+
+// `::` names what was declared before. A local or a typedef never does, and in a class only a friend does.
+static void check_qualifier(cw_checker *c, const cw_scope *scope, const cw_declarator *declarator)
+{
+    const cw_named *named = &declarator->named;
+    unsigned says = declarator->specifiers.says;
+    bool is_member = scope->kind == CW_SCOPE_CLASS;
+    if (!named->qualifier || (is_member && named->qualifier->entity == scope->entity))
+        return;
+    if (scope->kind == CW_SCOPE_BLOCK)
+        CW_FAIL(c, named->at, "a local name or a parameter cannot be declared with '::'");
+    if (says & CW_SAYS_TYPEDEF)
+        CW_FAIL(c, named->at, "a typedef cannot be declared with '::'");
+    if (is_member && !((says & CW_SAYS_FRIEND) && declarator->type->kind == CW_TYPE_FUNCTION))
+        CW_FAIL(c, named->at, "a member cannot be declared with the '::' of another scope");
 }
 
 // A qualified name leaves the site in the scope that it names.
@@ -473,9 +487,12 @@ cw_declarator cw_read_declarator(cw_checker *c, const cw_specifiers *specifiers,
 {
     cw_declarator declarator = {.specifiers = *specifiers, .type = specifiers->type};
     declarator.specifiers.attributes.capacity = 0;
+    const cw_scope *scope = c->site.scope;
     read_declarator(c, &declarator, naming);
-    if (!declarator.named.is_dependent)
-        cw_read_attributes(c, &declarator.specifiers);
+    if (declarator.named.is_dependent)
+        return declarator;
+    check_qualifier(c, scope, &declarator);
+    cw_read_attributes(c, &declarator.specifiers);
     return declarator;
 }
 

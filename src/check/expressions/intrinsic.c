@@ -216,8 +216,7 @@ cw_node *cw_read_intrinsic(cw_checker *c)
     const cw_token *at = c->site.token;
     if (cw_peek(c) != CW_TOKEN_NAME || strncmp(at->name->text, "__", 2) != 0)
         return NULL;
-    if (cw_token_is(at, "__func__") || cw_token_is(at, "__FUNCTION__") ||
-        cw_token_is(at, "__PRETTY_FUNCTION__"))
+    if (cw_names_its_function(at))
         return read_function_name(c);
     for (int i = 0; at[1].kind == CW_TOKEN_LPAREN && i < CW_COUNT(intrinsics); i++) {
         if (!cw_token_is(at, intrinsics[i].name))
